@@ -1,0 +1,2 @@
+INCLUDE /acme/lorderstop.
+INCLUDE /acme/lordersuxx.

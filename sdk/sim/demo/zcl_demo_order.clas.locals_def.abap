@@ -1,0 +1,1 @@
+TYPES item_list TYPE STANDARD TABLE OF zdemo_s_item WITH EMPTY KEY.

@@ -1,0 +1,1 @@
+PARAMETERS p_cust TYPE zdemo_order-customer OBLIGATORY.

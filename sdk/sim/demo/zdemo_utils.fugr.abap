@@ -1,0 +1,2 @@
+INCLUDE lzdemo_utilstop.
+INCLUDE lzdemo_utilsuxx.

@@ -1,0 +1,4 @@
+REPORT zhello.
+
+START-OF-SELECTION.
+  WRITE / |Hello, { sy-uname }!|.

@@ -1,0 +1,20 @@
+//! The ADT resources, a module per job. `routes` says which path leads where.
+
+pub mod activation;
+pub mod create;
+pub mod discovery;
+pub mod edit;
+pub mod metadata;
+pub mod outline;
+pub mod packages;
+pub mod search;
+pub mod source;
+pub mod transports;
+pub mod versions;
+
+use crate::xml::Element;
+
+/// An element with the three attributes by which ADT refers to an object.
+fn reference(element: &str, uri: &str, type_id: &str, name: &str) -> Element {
+    Element::new(element).attr("adtcore:uri", uri).attr("adtcore:type", type_id).attr("adtcore:name", name)
+}
