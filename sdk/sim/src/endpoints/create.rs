@@ -42,6 +42,9 @@ pub fn object(call: &mut Call, collection: &Collection) -> Outcome {
     for include in complete(&mut object) {
         call.repository.insert(include);
     }
+    if *object_type == kinds::FUNCTION_INCLUDE {
+        add_to_main_program(call, &object);
+    }
     call.repository.insert(object.clone());
 
     match accepted.first().filter(|_| object_type.grammar == Grammar::Cds) {
@@ -80,6 +83,16 @@ pub fn complete(object: &mut Object) -> Vec<Object> {
         ..object.clone()
     });
     includes.into()
+}
+
+/// SAP itself keeps the `INCLUDE` lines of a function group's main program.
+fn add_to_main_program(call: &mut Call, include: &Object) {
+    let group = call.repository.objects.get_mut(&include.transport_key());
+    if let Some(main) = group.and_then(|group| group.parts.get_mut(MAIN)) {
+        let current = main.inactive.as_ref().or(main.active.as_ref()).map_or("", |revision| revision.text.trim_end());
+        let text = format!("{current}\nINCLUDE {}.\n", include.name.to_lowercase());
+        main.inactive = Some(Revision::now(&text, &call.caller.user));
+    }
 }
 
 fn check_cloud_rules(call: &Call, collection: &Collection, body: &Node) -> Result<(), Refusal> {

@@ -1,51 +1,9 @@
 //! The table of object types. A new source-based type needs only an entry here.
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
-
+use super::{Category, ObjectType};
 use crate::Profile;
-use crate::http::{ADT_ROOT, segment, upper_segment};
-use crate::repository::{Key, Object};
 use crate::syntax::Grammar;
 use crate::xml::{Namespace, namespace};
-
-pub const PACKAGE_KIND: &str = "DEVC";
-pub const PACKAGE_TYPE: &str = "DEVC/K";
-
-pub struct ObjectType {
-    /// ADT's name for the type.
-    pub id: &'static str,
-    /// Types of one kind share their names.
-    pub kind: &'static str,
-    pub label: &'static str,
-    /// The folder in the package tree.
-    pub category: Category,
-    /// The path below the ADT root. A star stands for the function group.
-    pub collection: &'static str,
-    /// The term and scheme under which discovery lists the collection.
-    pub listing: Option<(&'static str, &'static str)>,
-    /// Releases whose discovery names no media type for the collection.
-    pub unadvertised_on: &'static [Profile],
-    /// What current releases serve.
-    pub media_types: &'static [&'static str],
-    /// What 7.50 serves, if it has the collection at all.
-    pub media_type_750: Option<&'static str>,
-    pub namespace: Namespace,
-    pub root: &'static str,
-    /// Attributes of the metadata's root that never vary here.
-    pub attributes: &'static [(&'static str, &'static str)],
-    /// Whether links start with `./name/`, and so resolve as relative URIs do, or with `source/`.
-    pub links_name_object: bool,
-    pub max_name_length: usize,
-    pub grammar: Grammar,
-    /// The source of a new object, with `{name}` for its name.
-    pub shell: &'static str,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Category {
-    pub tag: &'static str,
-    pub label: &'static str,
-}
 
 const SOURCE_LIBRARY: Category = Category { tag: "source_library", label: "Source Code Library" };
 const DICTIONARY: Category = Category { tag: "dictionary", label: "Dictionary" };
@@ -85,6 +43,7 @@ pub const PROGRAM: ObjectType = ObjectType {
     unadvertised_on: &[Profile::Btp],
     media_types: &[adt_media!("programs.programs.v2"), adt_media!("programs.programs.v3")],
     media_type_750: Some(adt_media!("programs.programs.v2")),
+    unversioned_media_type: None,
     namespace: namespace("program", "http://www.sap.com/adt/programs/programs"),
     root: "abapProgram",
     attributes: &[("program:lockedByEditor", "false"), ("program:programType", "executableProgram")],
@@ -172,6 +131,7 @@ pub const FUNCTION_MODULE: ObjectType = ObjectType {
     listing: None,
     media_types: &[adt_media!("functions.fmodules.v3")],
     media_type_750: Some(adt_media!("functions.fmodules.v2")),
+    unversioned_media_type: Some(adt_media!("functions.fmodules")),
     namespace: namespace("fmodule", "http://www.sap.com/adt/functions/fmodules"),
     root: "abapFunctionModule",
     attributes: &[("fmodule:releaseState", "notReleased"), ("fmodule:processingType", "normal")],
@@ -202,6 +162,7 @@ pub const DATA_DEFINITION: ObjectType = ObjectType {
     unadvertised_on: &[Profile::Nw750],
     media_types: &[adt_media!("ddlSource")],
     media_type_750: Some(adt_media!("ddlSource")),
+    unversioned_media_type: None,
     namespace: namespace("ddl", "http://www.sap.com/adt/ddic/ddlsources"),
     root: "ddlSource",
     attributes: &[("ddl:source_origin", "0")],
@@ -294,98 +255,3 @@ pub const STRUCTURE: ObjectType = ObjectType {
     shell: "define structure {name} {\n  component_to_be_changed : abap.string(0);\n}\n",
     ..TABLE
 };
-
-impl ObjectType {
-    /// Whether the release has this type's collection.
-    pub fn is_served(&self, profile: Profile) -> bool {
-        profile != Profile::Nw750 || self.media_type_750.is_some()
-    }
-
-    /// Whether the release has such objects. Tables are older than their collection.
-    pub fn is_known(&self, profile: Profile) -> bool {
-        self.is_served(profile) || *self == TABLE
-    }
-
-    /// The media types that the release understands, best first.
-    pub fn accepted(&self, profile: Profile) -> Vec<&'static str> {
-        let current = self.media_types.iter().copied();
-        let older = self.media_type_750.filter(|older| !self.media_types.contains(older));
-        match profile {
-            Profile::Nw750 => self.media_type_750.into_iter().collect(),
-            Profile::S4758 | Profile::Abap816 => current.chain(older).collect(),
-            Profile::Btp => current.collect(),
-        }
-    }
-
-    pub fn advertised(&self, profile: Profile) -> &[&'static str] {
-        match profile {
-            _ if self.unadvertised_on.contains(&profile) => &[],
-            Profile::Nw750 => self.media_type_750.as_slice(),
-            _ => self.media_types,
-        }
-    }
-
-    pub fn shell_for(&self, name: &str) -> String {
-        let include = group_include_prefix(name).to_lowercase();
-        self.shell.replace("{name}", &name.to_lowercase()).replace("{include}", &include)
-    }
-
-    pub fn transport_key(&self, group: Option<&str>, name: &str) -> Key {
-        let main_type = self.id.split('/').next().unwrap_or(self.kind);
-        Key::new(main_type, group.unwrap_or(name))
-    }
-
-    pub fn uri(&self, group: Option<&str>, name: &str) -> String {
-        let collection = self.collection.replace('*', &segment(group.unwrap_or_default()));
-        format!("{ADT_ROOT}{collection}/{}", segment(name))
-    }
-}
-
-impl Object {
-    pub fn uri(&self, profile: Profile) -> String {
-        if self.object_type.is_served(profile) {
-            self.object_type.uri(self.group.as_deref(), &self.name)
-        } else {
-            gui_uri(self.object_type.id, &self.name)
-        }
-    }
-}
-
-/// How the includes of a function group start: `LZGROUP`, or `/ACME/LGROUP` in a namespace.
-pub fn group_include_prefix(group: &str) -> String {
-    let (namespace, name) = group.split_at(group.rfind('/').map_or(0, |slash| slash + 1));
-    format!("{namespace}L{name}")
-}
-
-/// The URI of an object's view in SAP GUI.
-pub fn gui_uri(type_id: &str, name: &str) -> String {
-    let object_type = type_id.replace('/', "").to_lowercase();
-    format!("{ADT_ROOT}vit/wb/object_type/{object_type}/object_name/{}", upper_segment(name))
-}
-
-pub fn package_uri(name: &str, profile: Profile) -> String {
-    match profile {
-        Profile::Nw750 => gui_uri(PACKAGE_TYPE, name),
-        _ => format!("{ADT_ROOT}packages/{}", segment(name)),
-    }
-}
-
-impl PartialEq for ObjectType {
-    fn eq(&self, other: &Self) -> bool {
-        self.id == other.id
-    }
-}
-
-impl Serialize for ObjectType {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(self.id)
-    }
-}
-
-impl<'de> Deserialize<'de> for &'static ObjectType {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let id = String::deserialize(deserializer)?;
-        let found = ALL.into_iter().find(|object_type| object_type.id == id);
-        found.ok_or_else(|| de::Error::custom(format!("unknown object type {id}")))
-    }
-}
