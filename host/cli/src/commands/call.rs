@@ -1,0 +1,99 @@
+//! `adtbox call`: any tool, with the arguments that an MCP client would send.
+
+use std::fs::File;
+use std::io::{self, Read};
+
+use adtbox_adt::{Error, Result, code};
+use adtbox_manifest::{Arguments, DRY_RUN};
+use adtbox_runtime::{Invocation, Outcome};
+use clap::{Arg, ArgAction, Command};
+use serde_json::Value;
+use tokio::runtime::Builder;
+
+use crate::app::{App, Purpose};
+use crate::exit::Exit;
+use crate::grammar::switch;
+use crate::render::Printer;
+use crate::signals::run_until_signal;
+
+const MAX_INPUT_BYTES: u64 = 16 << 20;
+
+pub fn grammar() -> Command {
+    Command::new("call")
+        .about("Call any tool, as an MCP client would")
+        .arg(Arg::new("tool").value_name("TOOL").required(true).help("A tool's name, such as SAPRead"))
+        .arg(
+            Arg::new("arg")
+                .long("arg")
+                .value_name("KEY=VALUE")
+                .action(ArgAction::Append)
+                .help("One argument; it wins over --json"),
+        )
+        .arg(Arg::new("input").long("json").value_name("JSON|FILE|-").help("The arguments as one JSON object"))
+        .arg(dry_run_flag())
+        .args(output_flags())
+}
+
+pub fn dry_run_flag() -> Arg {
+    switch("dry-run", "Check the change and show its diff, but change and lock nothing")
+}
+
+pub fn output_flags() -> [Arg; 2] {
+    let output = Arg::new("output").long("output").value_name("FORM").value_parser(["text", "json"]);
+    [output.help("`json` prints the MCP result"), report_file_flag()]
+}
+
+pub fn report_file_flag() -> Arg {
+    Arg::new("report-file").long("report-file").value_name("PATH").help("Write the result there instead of to stdout")
+}
+
+pub fn run(app: App, printer: &Printer) -> Result<Exit> {
+    let mut arguments = app.line.option("input").map(read_json).transpose()?.unwrap_or_default();
+    for pair in app.line.matches.get_many::<String>("arg").into_iter().flatten() {
+        let split = pair.split_once('=').filter(|(key, _)| !key.is_empty());
+        let (key, value) = split.ok_or_else(|| usage("an --arg is not of the form KEY=VALUE"))?;
+        // The tool's schema decides what the text means.
+        arguments.insert(key.to_owned(), if value == "null" { Value::Null } else { value.into() });
+    }
+    let tool = app.line.option("tool").unwrap_or_default().to_owned();
+    printer.outcome(invoke(app, tool, arguments)?)
+}
+
+/// Runs one tool call to its end, or to a signal.
+pub fn invoke(app: App, tool: String, mut arguments: Arguments) -> Result<Outcome> {
+    if app.line.switch("dry-run") {
+        arguments.insert(DRY_RUN.to_owned(), true.into());
+    }
+    let settings = app.settings()?;
+    let running = app.start(&settings, Purpose::Calling)?;
+    let call = |cancel| running.dispatcher.call(Invocation { tool, arguments, cancel, ..Invocation::default() });
+    run_until_signal(Builder::new_current_thread(), call)?
+}
+
+fn read_json(given: &str) -> Result<Arguments> {
+    let text = match given {
+        "-" => read_limited(io::stdin()),
+        _ if given.trim_start().starts_with(['{', '[']) => Ok(given.to_owned()),
+        path => File::open(path).and_then(read_limited),
+    };
+    let text =
+        text.map_err(|error| usage(&format!("the --json input {given:.200} cannot be read as UTF-8 text: {error}")))?;
+    match serde_json::from_str(text.trim_start_matches('\u{feff}')) {
+        Ok(Value::Object(arguments)) => Ok(arguments),
+        Ok(_) => Err(usage("the --json input must be a JSON object")),
+        Err(error) => Err(usage(&format!("the --json input is not JSON: {error}"))),
+    }
+}
+
+fn read_limited(input: impl Read) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    if input.take(MAX_INPUT_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_INPUT_BYTES {
+        return Err(io::Error::other("it is larger than 16 MiB"));
+    }
+    String::from_utf8(bytes).map_err(io::Error::other)
+}
+
+fn usage(message: &str) -> Error {
+    Error::new(code::USAGE_ERROR, message)
+        .with_hint(r#"give arguments as --arg type=CLAS, or as --json '{"type":"CLAS"}', --json FILE or --json -"#)
+}

@@ -1,0 +1,46 @@
+//! `adtbox config show`: the effective policy, and where each value comes from. It shows no credential.
+
+use adtbox_adt::Result;
+use clap::{Arg, Command};
+use serde_json::{Map, Value, json};
+
+use crate::app::App;
+use crate::exit::Exit;
+use crate::render::{Printer, to_stderr};
+use crate::settings::{Origin, table};
+
+pub fn grammar() -> Command {
+    let format =
+        Arg::new("format").long("format").value_name("FORM").value_parser(["table", "json"]).help("How to print it");
+    let show =
+        Command::new("show").about("Show the effective safety policy and where each value comes from").arg(format);
+    Command::new("config").about("Inspect the settings").subcommand_required(true).subcommand(show)
+}
+
+pub fn run(app: &App, printer: &Printer) -> Result<Exit> {
+    let settings = app.settings()?;
+    let policy = settings.policy(&app.registry)?;
+    let switches = policy.switches;
+    let rows: [(&str, Value, Origin); 9] = [
+        ("allowWrites", switches.writes.into(), settings.origin(&table::ALLOW_WRITES)),
+        ("allowDataPreview", switches.data_preview.into(), settings.origin(&table::ALLOW_DATA_PREVIEW)),
+        ("allowFreeSQL", switches.free_sql.into(), settings.origin(&table::ALLOW_FREE_SQL)),
+        ("allowTransportWrites", switches.transport_writes.into(), settings.origin(&table::ALLOW_TRANSPORT_WRITES)),
+        ("allowGitWrites", switches.git_writes.into(), settings.origin(&table::ALLOW_GIT_WRITES)),
+        // A blocklist with entries stops the start.
+        ("blockedDataSources", json!([]), Origin::Default),
+        ("allowedPackages", policy.packages.entries().into(), settings.origin(&table::ALLOWED_PACKAGES)),
+        ("allowedTransports", policy.transports.entries().into(), settings.origin(&table::ALLOWED_TRANSPORTS)),
+        ("denyActions", policy.denied.patterns().into(), settings.deny_origin()),
+    ];
+    settings.warnings().iter().for_each(|warning| to_stderr(&format!("warn: {warning}")));
+
+    let values: Map<_, _> = rows.iter().map(|(name, value, _)| ((*name).to_owned(), value.clone())).collect();
+    let sources: Map<_, _> = rows.iter().map(|(name, _, origin)| ((*name).to_owned(), json!(origin))).collect();
+    let document = json!({ "effectivePolicy": values, "sources": sources });
+    if app.line.option("format") == Some("json") {
+        return printer.json(&document).map(|()| Exit::Success);
+    }
+    let lines = rows.map(|(name, value, origin)| format!("{name:22} = {:30} [{origin}]", value.to_string()));
+    printer.either(&lines.join("\n"), &document)
+}

@@ -1,0 +1,109 @@
+//! The commands that plugins declare. Their flags and help come from the manifest alone.
+
+use adtbox_adt::{Error, Result, code};
+use adtbox_manifest::{Arguments, Command as Declared, Flag, Kind, Schema, Tool};
+use adtbox_runtime::ListedTool;
+use clap::{Arg, ArgAction, Command};
+use serde_json::Value;
+
+use super::call::{dry_run_flag, invoke, output_flags};
+use crate::app::App;
+use crate::exit::Exit;
+use crate::render::Printer;
+
+/// The host gives these to every declared command. An argument of such a name is reached through `call`.
+const HOST_FLAGS: &[&str] = &["output", "report-file", "dry-run", "json", "demo", "help"];
+
+pub fn grammar(declared: &Declared, tool: &Tool) -> Command {
+    let listed = ListedTool::of(tool);
+    let schema = &listed.input_schema;
+    let mut may_be_required = true;
+    let positionals = declared.positionals.iter().filter_map(|name| {
+        may_be_required &= schema.required.contains(name);
+        let help = help_of(schema.field(name)?, None, None);
+        Some(Arg::new(positional_id(name)).value_name(name.to_uppercase()).required(may_be_required).help(help))
+    });
+    let flags = flags(declared, tool).filter_map(|flag| Some(flag_grammar(&flag, schema.field(&flag.argument)?)));
+    Command::new(&declared.name)
+        .about(&declared.description)
+        .args(positionals)
+        .args(flags)
+        .args((!listed.read_only).then(dry_run_flag))
+        .args(output_flags())
+}
+
+fn flag_grammar(flag: &Flag, schema: &Schema) -> Arg {
+    let option = Arg::new(flag_id(flag)).long(&flag.name);
+    if flag.sets.is_some() {
+        return option.action(ArgAction::SetTrue).help(flag.description.clone().unwrap_or_default());
+    }
+    let (name, own) = (format!("--{}", flag.name), schema.clone());
+    let option = option.help(help_of(schema, flag.description.as_deref(), flag.default.as_deref())).value_parser(
+        move |text: &str| {
+            own.conform(&name, text.into()).map_err(|Error { message, hint, .. }| hint.unwrap_or(message))
+        },
+    );
+    match schema.kind {
+        Kind::Boolean => option.value_name("BOOL").num_args(0..=1).require_equals(true).default_missing_value("true"),
+        Kind::Integer | Kind::Number => option.value_name("N"),
+        Kind::Array | Kind::Object => option.value_name("JSON"),
+        Kind::String => option.value_name("VALUE"),
+    }
+}
+
+fn help_of(schema: &Schema, description: Option<&str>, default: Option<&str>) -> String {
+    let own_default =
+        schema.default.as_ref().map(|value| value.as_str().map_or_else(|| value.to_string(), String::from));
+    let parts = [
+        Some(description.unwrap_or(&schema.description).to_owned()).filter(|text| !text.is_empty()),
+        (!schema.choices.is_empty()).then(|| format!("[one of: {}]", schema.choices.join(", "))),
+        default.or(own_default.as_deref()).map(|value| format!("[default: {value}]")),
+    ];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
+}
+
+fn flags(declared: &Declared, tool: &Tool) -> impl Iterator<Item = Flag> {
+    declared.all_flags(tool).into_iter().filter(|flag| !HOST_FLAGS.contains(&flag.name.as_str()))
+}
+
+fn positional_id(name: &str) -> String {
+    format!("positional:{name}")
+}
+
+fn flag_id(flag: &Flag) -> String {
+    format!("flag:{}", flag.name)
+}
+
+pub fn run(app: App, printer: &Printer) -> Result<Exit> {
+    let name = app.line.path.join(" ");
+    let found = app.registry.commands().find(|(declared, _)| declared.name == name);
+    let (declared, tool) =
+        found.ok_or_else(|| Error::new(code::USAGE_ERROR, format!("there is no command `{name}`")))?;
+
+    let mut arguments: Arguments =
+        declared.presets.iter().map(|(name, value)| (name.clone(), value.as_str().into())).collect();
+    for flag in flags(declared, tool) {
+        let given = match &flag.sets {
+            Some(value) => app.line.switch(&flag_id(&flag)).then(|| value.as_str().into()),
+            None => app.line.matches.get_one::<Value>(&flag_id(&flag)).cloned().or(flag.default.map(Value::from)),
+        };
+        arguments.extend(given.map(|value| (flag.argument, value)));
+    }
+    let given = declared
+        .positionals
+        .iter()
+        .filter_map(|name| Some((name.clone(), app.line.option(&positional_id(name))?.into())));
+    arguments.extend(given);
+    // Whether a positional is needed can depend on the action, which only the tool knows.
+    let lacks_positional = declared.positionals.iter().any(|name| !arguments.contains_key(name));
+    let usage = format!("usage: adtbox {name} {}", declared.positionals.join(" ").to_uppercase());
+
+    let tool = tool.name.clone();
+    printer.outcome(invoke(app, tool, arguments).map_err(|error| match &*error.code {
+        code::INVALID_ARGUMENT if lacks_positional => {
+            let hint = error.hint.iter().map(|hint| format!("{hint}\n      ")).collect::<String>() + &usage;
+            Error::new(code::USAGE_ERROR, error.message).with_hint(hint)
+        }
+        _ => error,
+    })?)
+}

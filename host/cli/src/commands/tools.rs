@@ -1,0 +1,42 @@
+//! `adtbox tools`: what an MCP client would be shown.
+
+use adtbox_adt::{Error, Result, code};
+use adtbox_runtime::ListedTool;
+use adtbox_server::mcp_tool;
+use clap::{Arg, Command};
+use serde_json::json;
+
+use crate::app::{App, Purpose};
+use crate::exit::Exit;
+use crate::render::Printer;
+
+pub fn grammar() -> Command {
+    Command::new("tools")
+        .about("List the tools that the settings allow, or show one")
+        .arg(Arg::new("tool").value_name("TOOL").help("Show this tool's description and input schema"))
+}
+
+pub fn run(app: App, printer: &Printer) -> Result<Exit> {
+    let (wanted, settings) = (app.line.option("tool").map(String::from), app.settings()?);
+    let dispatcher = app.start(&settings, Purpose::Listing)?.dispatcher;
+    let listed = dispatcher.listed_tools(None);
+    let Some(wanted) = wanted else {
+        let summary =
+            |tool: &ListedTool| format!("{:14} {}", tool.name, tool.description.lines().next().unwrap_or_default());
+        let text = listed.iter().map(summary).collect::<Vec<_>>().join("\n");
+        return printer.either(&text, &json!({ "tools": listed.into_iter().map(mcp_tool).collect::<Vec<_>>() }));
+    };
+    let Some(tool) = listed.into_iter().find(|tool| tool.name.eq_ignore_ascii_case(&wanted)) else {
+        let hidden = Error::new(
+            code::UNKNOWN_TOOL,
+            format!("{wanted} is hidden, because the settings allow none of its actions"),
+        );
+        return Err(dispatcher
+            .registry()
+            .tool(&wanted)
+            .err()
+            .unwrap_or(hidden.with_hint("`adtbox config show` gives the policy")));
+    };
+    let schema = serde_json::to_string_pretty(&tool.input_schema).unwrap_or_default();
+    printer.either(&format!("{}\n\nInput schema:\n{schema}", tool.description), &mcp_tool(tool))
+}

@@ -1,0 +1,133 @@
+//! Reads the command line. Global flags are valid on either side of a command.
+
+use std::collections::HashMap;
+use std::ffi::OsString;
+use std::iter;
+
+use adtbox_adt::{Error, Result, code};
+use adtbox_runtime::Registry;
+use clap::{Arg, ArgAction, ArgMatches, Command};
+
+use crate::commands;
+use crate::settings::table::{self, Form};
+
+const ABOUT: &str = "A command line and MCP server for SAP ABAP systems. Every tool runs in a sandbox.";
+const AFTER_HELP: &str = "\
+With no command, adtbox serves MCP on stdio.
+
+It reads SAP_URL, SAP_CLIENT, SAP_USER and SAP_PASSWORD from the environment or .env, and changes
+nothing unless SAP_ALLOW_WRITES=true. Most settings are also flags, such as --client 001;
+`adtbox reference settings` lists them. To try it with no SAP system, run `adtbox demo tour`.";
+
+pub enum Parsed {
+    Help(String),
+    Command(CommandLine),
+}
+
+pub struct CommandLine {
+    /// The words that name the command, such as `config` and `show`.
+    pub path: Vec<String>,
+    /// The command's own arguments.
+    pub matches: ArgMatches,
+    /// The values of setting flags, by the setting's name.
+    pub settings: HashMap<&'static str, String>,
+    pub demo: bool,
+    pub json: bool,
+}
+
+impl CommandLine {
+    /// The value of an option, which not every command need have.
+    pub fn option(&self, id: &str) -> Option<&str> {
+        self.matches.try_get_one::<String>(id).ok().flatten().map(String::as_str)
+    }
+
+    pub fn switch(&self, id: &str) -> bool {
+        is_on(&self.matches, id)
+    }
+}
+
+pub fn switch(name: &'static str, help: &'static str) -> Arg {
+    Arg::new(name).long(name).help(help).action(ArgAction::SetTrue)
+}
+
+/// Every command with its own arguments.
+pub fn tree(registry: &Registry) -> Command {
+    Command::new("adtbox")
+        .version(env!("CARGO_PKG_VERSION"))
+        .about(ABOUT)
+        .after_help(AFTER_HELP)
+        .args_override_self(true)
+        .subcommands(commands::grammar(registry))
+}
+
+pub fn parse(registry: &Registry, arguments: Vec<OsString>) -> Result<Parsed> {
+    let arguments = join_boolean_values(arguments);
+    let root = match with_global_flags(tree(registry), &arguments).try_get_matches_from(&arguments) {
+        Ok(matches) => matches,
+        Err(help) if !help.use_stderr() => return Ok(Parsed::Help(help.to_string())),
+        Err(error) => return Err(usage_error(&error)),
+    };
+    let commands: Vec<_> = iter::successors(root.subcommand(), |(_, matches)| matches.subcommand()).collect();
+    let levels: Vec<_> = iter::once(&root).chain(commands.iter().map(|(_, matches)| *matches)).collect();
+    let given = |name| levels.iter().rev().find_map(|matches| matches.try_get_one::<String>(name).ok().flatten());
+    Ok(Parsed::Command(CommandLine {
+        path: commands.iter().map(|(name, _)| (*name).to_owned()).collect(),
+        matches: commands.last().map_or(&root, |(_, matches)| matches).clone(),
+        settings: table::flags().filter_map(|(name, ..)| Some((name, given(name)?.clone()))).collect(),
+        demo: levels.iter().any(|matches| is_on(matches, "demo")),
+        json: levels.iter().any(|matches| is_on(matches, "json")),
+    }))
+}
+
+fn is_on(matches: &ArgMatches, id: &str) -> bool {
+    matches!(matches.try_get_one::<bool>(id), Ok(Some(true)))
+}
+
+/// A command's own flag wins over a global one of the same name. Only the commands that the line
+/// mentions get the global flags, because there are many of both.
+fn with_global_flags(command: Command, arguments: &[OsString]) -> Command {
+    let own: Vec<_> = command.get_arguments().filter_map(Arg::get_long).map(String::from).collect();
+    let settings = table::flags().map(|(name, flag, form)| {
+        let flag = Arg::new(name).long(flag).hide(true).value_name("VALUE");
+        match form {
+            Form::Switch => flag.num_args(0..=1).require_equals(true).default_missing_value("true"),
+            Form::Secret => flag.allow_hyphen_values(true),
+            Form::Value => flag,
+        }
+    });
+    let visible = [
+        switch("demo", "Use the built-in demo system instead of SAP"),
+        switch("json", "Print the result, or the error, as one JSON document"),
+    ];
+    let globals = visible
+        .into_iter()
+        .chain(settings)
+        .filter(|flag| own.iter().all(|name| Some(name.as_str()) != flag.get_long()));
+    command.args(globals.collect::<Vec<_>>()).mut_subcommands(|below| {
+        if arguments.iter().any(|word| word == below.get_name()) { with_global_flags(below, arguments) } else { below }
+    })
+}
+
+/// A bare `--verbose` must not swallow the command, yet `--verbose true` must work.
+fn join_boolean_values(mut arguments: Vec<OsString>) -> Vec<OsString> {
+    let is_boolean = |word: &OsString| ["true", "false", "1", "0"].iter().any(|value| word == value);
+    while let Some(at) = arguments.windows(2).position(|pair| pair[0] == "--verbose" && is_boolean(&pair[1])) {
+        let value = arguments.remove(at + 1);
+        arguments[at] = format!("--verbose={}", value.to_string_lossy()).into();
+    }
+    arguments
+}
+
+/// Clap's text is a message, a blank line, and then tips and usage.
+fn usage_error(error: &clap::Error) -> Error {
+    let text = error.to_string();
+    let Some(text) = text.strip_prefix("error: ") else {
+        return Error::new(code::USAGE_ERROR, "a further command is needed").with_hint(text.trim_end());
+    };
+    let mut paragraphs = text.split("\n\n").map(str::trim);
+    let message = paragraphs.next().unwrap_or_default();
+    let advice = paragraphs.filter(|paragraph| !paragraph.starts_with("For more")).flat_map(str::lines);
+    let mut advice: Vec<_> = advice.map(|line| line.trim().trim_start_matches("tip: ")).collect();
+    advice.push("add --help for more");
+    Error::new(code::USAGE_ERROR, message).with_hint(advice.join("\n      "))
+}

@@ -1,0 +1,133 @@
+//! Results go to stdout or the report file. Notes and errors for people go to stderr.
+
+use std::borrow::Cow;
+use std::ffi::OsString;
+use std::fs;
+use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+
+use adtbox_adt::{Error, Result, code};
+use adtbox_runtime::{Envelope, Outcome};
+use serde::Serialize;
+use serde_json::json;
+
+use crate::exit::Exit;
+use crate::grammar::CommandLine;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Style {
+    Text,
+    /// `--json`: the result's own data.
+    Data,
+    /// `--output json`: the MCP result.
+    Envelope,
+}
+
+pub struct Printer {
+    style: Style,
+    report_file: Option<PathBuf>,
+}
+
+impl Printer {
+    pub fn guessed_from(arguments: &[OsString]) -> Self {
+        // After `call`, `--json` takes the input.
+        let wants_json = arguments.iter().take_while(|word| *word != "call").any(|word| word == "--json");
+        Self { style: if wants_json { Style::Data } else { Style::Text }, report_file: None }
+    }
+
+    pub fn for_command(line: &CommandLine) -> Self {
+        let style = match (line.option("output"), line.json) {
+            (Some("json"), _) => Style::Envelope,
+            (_, true) => Style::Data,
+            _ => Style::Text,
+        };
+        Self { style, report_file: line.option("report-file").filter(|path| *path != "-").map(PathBuf::from) }
+    }
+
+    pub fn wants_json(&self) -> bool {
+        self.style != Style::Text
+    }
+
+    /// Fails before the work does anything if its report would have nowhere to go.
+    pub fn check_report_file(&self) -> Result<()> {
+        let Some(path) = &self.report_file else { return Ok(()) };
+        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        match (folder.is_dir(), path.is_dir()) {
+            (false, _) => Err(unwritable(path, "its folder does not exist").with_hint("create the folder first")),
+            (_, true) => Err(unwritable(path, "it is a folder").with_hint("name a file")),
+            _ => Ok(()),
+        }
+    }
+
+    pub fn outcome(&self, outcome: Outcome) -> Result<Exit> {
+        let exit = Exit::of(Ok(&outcome));
+        match self.style {
+            Style::Envelope => self.json(&Envelope::of(&Ok(outcome)))?,
+            Style::Data if outcome.data.is_some() => self.json(&outcome.data_with_notes())?,
+            Style::Data => self.json(&json!({ "text": outcome.text.join("\n"), "notes": outcome.notes }))?,
+            Style::Text => {
+                outcome.notes.iter().for_each(|note| to_stderr(&format!("note: {note}")));
+                self.line(&outcome.text.join("\n"))?;
+            }
+        }
+        Ok(exit)
+    }
+
+    /// An error never replaces a report file.
+    pub fn fail(&self, error: &Error) -> Exit {
+        let on_stdout = Self { report_file: None, ..*self };
+        _ = match self.style {
+            Style::Data => on_stdout.json(&json!({ "error": error })),
+            Style::Envelope => on_stdout.json(&Envelope::of(&Err(error.clone()))),
+            Style::Text => {
+                explain(error);
+                Ok(())
+            }
+        };
+        Exit::of(Err(error))
+    }
+
+    /// The success of a command that has one form for people and one for programs.
+    pub fn either(&self, text: &str, data: &impl Serialize) -> Result<Exit> {
+        if self.wants_json() { self.json(data) } else { self.line(text) }.map(|()| Exit::Success)
+    }
+
+    pub fn json(&self, value: &impl Serialize) -> Result<()> {
+        self.line(&serde_json::to_string_pretty(value).map_err(|error| Error::new(code::IO_ERROR, error.to_string()))?)
+    }
+
+    pub fn line(&self, text: &str) -> Result<()> {
+        if let Some(path) = &self.report_file {
+            return fs::write(path, format!("{text}\n")).map_err(|error| unwritable(path, &error.to_string()));
+        }
+        let mut stdout = io::stdout().lock();
+        let text = if stdout.is_terminal() { printable(text) } else { text.into() };
+        match writeln!(stdout, "{text}").and_then(|()| stdout.flush()) {
+            // The reader has seen enough, as `head` does.
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+            written => {
+                written.map_err(|error| Error::new(code::IO_ERROR, format!("stdout cannot be written: {error}")))
+            }
+        }
+    }
+}
+
+fn unwritable(path: &Path, why: &str) -> Error {
+    Error::new(code::IO_ERROR, format!("the report {} cannot be written: {why}", path.display()))
+}
+
+pub fn explain(error: &Error) {
+    let hint = error.hint.iter().filter(|hint| !hint.is_empty()).map(|hint| format!("\n\nhint: {hint}"));
+    to_stderr(&format!("error: {error}{}", hint.collect::<String>()));
+}
+
+/// A closed stderr is no reason to stop.
+pub fn to_stderr(text: &str) {
+    _ = io::stderr().write_all(format!("{}\n", printable(text)).as_bytes());
+}
+
+/// Text from SAP or a plugin must not steer the terminal.
+fn printable(text: &str) -> Cow<'_, str> {
+    let steers = |c: char| c.is_control() && !matches!(c, '\n' | '\t');
+    if text.contains(steers) { text.replace(steers, "\u{fffd}").into() } else { text.into() }
+}

@@ -1,0 +1,166 @@
+//! The settings that make a connection.
+
+use adtbox_adt::{Error, Result};
+use adtbox_runtime::SystemType;
+use adtbox_sap::{ConnectionSettings, Cookies, NamedFile, Proxies, Tls};
+use secrecy::SecretString;
+use url::Url;
+
+use super::Settings;
+use super::table::{self, Setting};
+
+/// How references to a variable or a secret store begin and end. Sent as a password, one would count as a wrong one.
+const REFERENCES: &[(&str, &str)] = &[
+    ("${", "}"),
+    ("$(", ")"),
+    ("{{", "}}"),
+    ("op://", ""),
+    ("keyring:", ""),
+    ("keychain:", ""),
+    ("vault:", ""),
+    ("secret://", ""),
+    ("arn:aws:", ""),
+    ("@Microsoft.KeyVault(", ")"),
+];
+
+impl Settings {
+    /// Nothing if `SAP_URL` is not set.
+    pub fn connection(&self) -> Result<Option<ConnectionSettings>> {
+        let is_client = |text: &str| text.len() == 3 && text.bytes().all(|byte| byte.is_ascii_digit());
+        let client =
+            self.parsed(&table::CLIENT, "three digits, such as 001", |text| is_client(text).then(|| text.to_owned()))?;
+        let Some(url) = self.url()? else { return Ok(None) };
+        let connection = ConnectionSettings {
+            user: self.text(&table::USER).map(String::from),
+            password: self.secret(&table::PASSWORD)?,
+            cookies: Cookies { file: self.file(&table::COOKIE_FILE), string: self.secret(&table::COOKIE_STRING)? },
+            disable_saml: self.boolean(&table::DISABLE_SAML)?,
+            tls: self.tls()?,
+            proxies: self.proxies(),
+            ..self.anonymous_connection(url, client)?
+        };
+        self.check_credentials(&connection)?;
+        Ok(Some(connection))
+    }
+
+    /// No address, credential or proxy of a real system has any part in it.
+    pub fn demo_connection(&self, url: &str) -> Result<ConnectionSettings> {
+        let url = Url::parse(url).map_err(|error| Error::config(format!("the demo has no address: {error}")))?;
+        Ok(ConnectionSettings {
+            user: Some(adtbox_sim::USER.to_owned()),
+            password: Some(adtbox_sim::PASSWORD.into()),
+            ..self.anonymous_connection(url, adtbox_sim::CLIENT.to_owned())?
+        })
+    }
+
+    pub fn system_type(&self) -> Result<SystemType> {
+        let choices = [("auto", SystemType::Detect), ("btp", SystemType::Cloud), ("onprem", SystemType::OnPremise)];
+        if self.demo { Ok(SystemType::Detect) } else { self.choice(&table::SYSTEM_TYPE, &choices) }
+    }
+
+    fn anonymous_connection(&self, url: Url, client: String) -> Result<ConnectionSettings> {
+        let is_language =
+            |text: &str| (1..=2).contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_alphanumeric());
+        let user_agent = self.text(&table::USER_AGENT).unwrap_or(concat!("adtbox/", env!("CARGO_PKG_VERSION")));
+        if !user_agent.chars().all(|c| c == ' ' || c.is_ascii_graphic()) {
+            return Err(self.invalid(&table::USER_AGENT, "must be one line of ASCII"));
+        }
+        Ok(ConnectionSettings {
+            url,
+            client,
+            language: self.parsed(&table::LANGUAGE, "a code such as EN or DE", |text| {
+                is_language(text).then(|| text.to_uppercase())
+            })?,
+            user: None,
+            password: None,
+            cookies: Cookies::default(),
+            disable_saml: false,
+            user_agent: user_agent.to_owned(),
+            tls: Tls::default(),
+            proxies: Proxies::default(),
+            timeout: self.seconds(&table::REQUEST_TIMEOUT)?,
+            long_timeout: self.seconds(&table::LONG_TIMEOUT)?,
+            max_concurrent: self.count(&table::MAX_CONCURRENT)?,
+            max_response_bytes: self.count(&table::MAX_RESPONSE_BYTES)?,
+        })
+    }
+
+    /// The value is never shown, in case it holds a password.
+    pub fn url(&self) -> Result<Option<Url>> {
+        let Some(text) = self.text(&table::URL) else { return Ok(None) };
+        let refuse = |problem, hint| Err(self.invalid(&table::URL, problem).with_hint(hint));
+        match Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https")) {
+            None => refuse("is not an HTTP or HTTPS URL", "write it as https://sap.example.com:44300"),
+            Some(url) if !url.username().is_empty() || url.password().is_some() => {
+                refuse("must not hold a user or password", "use SAP_USER and SAP_PASSWORD")
+            }
+            Some(url) if url.query().is_some() || url.fragment().is_some() || url.path().contains("/sap/bc") => refuse(
+                "must end before /sap, with no query",
+                "give only scheme, host and port, and the client in SAP_CLIENT",
+            ),
+            url => Ok(url),
+        }
+    }
+
+    fn check_credentials(&self, connection: &ConnectionSettings) -> Result<()> {
+        let ConnectionSettings { user, password, cookies, tls, url, .. } = connection;
+        let has_other_logon = cookies.file.is_some() || cookies.string.is_some() || !tls.identity_files.is_empty();
+        match (user, password) {
+            (None, Some(_)) => Err(self.invalid(&table::PASSWORD, "is set, but SAP_USER is not")),
+            (Some(_), None) if !has_other_logon => Err(self.invalid(&table::USER, "is set, but SAP_PASSWORD is not")),
+            (Some(user), _) if user.contains(':') => Err(self.invalid(&table::USER, "must not hold a colon")),
+            _ if !tls.identity_files.is_empty() && url.scheme() != "https" => {
+                Err(self.invalid(&table::CLIENT_CERT, "needs an https SAP_URL"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Exactly as given: spaces can be part of a password.
+    fn secret(&self, setting: &Setting) -> Result<Option<SecretString>> {
+        let Some(value) = self.given(setting).map(|found| found.value.as_str()) else { return Ok(None) };
+        if REFERENCES.iter().any(|(start, end)| value.starts_with(start) && value.ends_with(end)) {
+            return Err(self.invalid(setting, "holds a reference that nothing has resolved").with_hint(
+                "adtbox expands no variables and opens no secret store; let your shell or CI system put in the value",
+            ));
+        }
+        if value.contains(['\r', '\n']) {
+            return Err(self
+                .invalid(setting, "holds a line break")
+                .with_hint("it may come from a file with Windows line ends"));
+        }
+        Ok(Some(value.into()))
+    }
+
+    fn file(&self, setting: &Setting) -> Option<NamedFile> {
+        self.path(setting).map(|path| NamedFile { setting: setting.name, path })
+    }
+
+    fn tls(&self) -> Result<Tls> {
+        let insecure = self.boolean(&table::INSECURE)?;
+        if insecure {
+            self.warn(
+                "SAP_INSECURE=true: the server's certificate is not verified, so the logon can be intercepted"
+                    .to_owned(),
+            );
+        }
+        if self.is_set(&table::CLIENT_KEY) && !self.is_set(&table::CLIENT_CERT) {
+            return Err(self.invalid(&table::CLIENT_KEY, "is set, but ADTBOX_CLIENT_CERT is not"));
+        }
+        let files = |settings: [Setting; 2]| settings.iter().filter_map(|setting| self.file(setting)).collect();
+        Ok(Tls {
+            ca_files: files([table::CA_FILE, table::NODE_CA_FILE]),
+            identity_files: files([table::CLIENT_CERT, table::CLIENT_KEY]),
+            insecure,
+        })
+    }
+
+    fn proxies(&self) -> Proxies {
+        let proxy = |setting| self.text(setting).or(self.text(&table::ALL_PROXY)).map(SecretString::from);
+        Proxies {
+            http: proxy(&table::HTTP_PROXY),
+            https: proxy(&table::HTTPS_PROXY),
+            bypass: self.text(&table::NO_PROXY).map(String::from),
+        }
+    }
+}

@@ -1,0 +1,251 @@
+//! Settings: a flag beats the environment, which beats `.env`, which beats the default.
+//!
+//! A value that cannot be understood stops the start and names the setting.
+
+mod connection;
+mod dotenv;
+mod policy;
+pub mod refused;
+pub mod table;
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+use std::{env, fmt, fs};
+
+use adtbox_adt::{Error, Result};
+use adtbox_runtime::Limits;
+use adtbox_server::Identity;
+use serde::Serialize;
+
+use self::table::{Form, Reach, Setting};
+use crate::grammar::CommandLine;
+
+const DOTENV: &str = ".env";
+const MAX_FILE_BYTES: u64 = 1 << 20;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Origin {
+    Default,
+    Flag(String),
+    Env(String),
+    File(String),
+}
+
+impl fmt::Display for Origin {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Default => f.write_str("default"),
+            Self::Flag(flag) => write!(f, "flag {flag}"),
+            Self::Env(name) => write!(f, "env {name}"),
+            Self::File(path) => write!(f, "file {path}"),
+        }
+    }
+}
+
+struct Found {
+    value: String,
+    origin: Origin,
+}
+
+pub struct Settings {
+    found: HashMap<&'static str, Found>,
+    demo: bool,
+    warnings: RefCell<Vec<String>>,
+}
+
+impl Settings {
+    pub fn load(line: &CommandLine) -> Result<Self> {
+        let mut settings = Self { found: HashMap::new(), demo: line.demo, warnings: RefCell::default() };
+        settings.read_dotenv()?;
+        settings.read_environment()?;
+        for (name, value) in &line.settings {
+            settings.found.insert(
+                name,
+                Found { value: value.clone(), origin: Origin::Flag(format!("--{}", table::flag_of(name))) },
+            );
+        }
+        settings.check_refused()?;
+        Ok(settings)
+    }
+
+    fn read_dotenv(&mut self) -> Result<()> {
+        // A folder of that name is a Python environment.
+        if !Path::new(DOTENV).is_file() {
+            return Ok(());
+        }
+        for entry in dotenv::parse(&read_text(Path::new(DOTENV)).map_err(Error::config)?) {
+            let Some(name) = self.recognize(&entry.key) else { continue };
+            let setting = table::all().find(|setting| setting.name == name);
+            let problem = |what: &str| Error::config(format!("{name} on line {} of {DOTENV} {what}", entry.line));
+            if setting.is_some_and(|setting| setting.reach == Reach::EnvironmentOnly) {
+                self.warn(format!("{name} in {DOTENV} has no effect; set it in the environment"));
+                continue;
+            }
+            if entry.was_cut && setting.is_some_and(|setting| setting.form == Form::Secret) {
+                return Err(problem("would be cut at its `#`").with_hint("put the value in single quotes"));
+            }
+            let value = entry.value.map_err(|what| problem(what).with_hint(format!("write it as {name}='value'")))?;
+            self.found.insert(name, Found { value, origin: Origin::File(DOTENV.to_owned()) });
+        }
+        Ok(())
+    }
+
+    fn read_environment(&mut self) -> Result<()> {
+        let mut variables: Vec<_> =
+            env::vars_os().filter_map(|(key, value)| Some((key.into_string().ok()?, value))).collect();
+        // Lower case comes last and wins, as in curl.
+        variables.sort();
+        for (key, value) in variables {
+            let upper = key.to_ascii_uppercase();
+            let is_proxy = upper.ends_with("_PROXY");
+            let Some(name) =
+                self.recognize(if is_proxy { &upper } else { &key }).filter(|_| !(is_proxy && value.is_empty()))
+            else {
+                continue;
+            };
+            let value = value.into_string().map_err(|_| Error::config(format!("{key} is not UTF-8")))?;
+            self.found.insert(name, Found { value, origin: Origin::Env(key) });
+        }
+        Ok(())
+    }
+
+    /// Warns of a name that is one slip away from a setting, which would otherwise do nothing in silence.
+    fn recognize(&self, key: &str) -> Option<&'static str> {
+        let names = || table::all().map(|setting| setting.name).chain(refused::names());
+        let known = names().find(|name| *name == key);
+        let upper = key.to_ascii_uppercase();
+        if known.is_none()
+            && table::PREFIXES.iter().any(|prefix| upper.starts_with(prefix))
+            && let Some(meant) = names().find(|name| strsim::osa_distance(name, &upper) <= 1)
+        {
+            self.warn(format!("{key} is not a setting; did you mean {meant}?"));
+        }
+        known
+    }
+
+    fn warn(&self, warning: String) {
+        self.warnings.borrow_mut().push(warning);
+    }
+
+    /// What was noticed while reading the values so far.
+    pub fn warnings(&self) -> Vec<String> {
+        self.warnings.take()
+    }
+
+    fn found(&self, name: &str) -> Option<&Found> {
+        self.found.get(name)
+    }
+
+    /// A blank value counts as none, as CI systems give for a variable that is not defined.
+    fn given(&self, setting: &Setting) -> Option<&Found> {
+        self.found(setting.name).filter(|found| !found.value.trim().is_empty())
+    }
+
+    pub fn is_set(&self, setting: &Setting) -> bool {
+        self.given(setting).is_some()
+    }
+
+    pub fn origin(&self, setting: &Setting) -> Origin {
+        match self.given(setting) {
+            Some(found) => found.origin.clone(),
+            None if self.demo && setting.demo_default.is_some() => Origin::Flag("--demo".to_owned()),
+            None => Origin::Default,
+        }
+    }
+
+    pub fn text(&self, setting: &Setting) -> Option<&str> {
+        let default = setting.demo_default.filter(|_| self.demo).or(setting.default);
+        self.given(setting).map(|found| found.value.trim()).or(default)
+    }
+
+    fn invalid(&self, setting: &Setting, problem: &str) -> Error {
+        let place = match self.origin(setting) {
+            Origin::Default | Origin::Env(_) => String::new(),
+            origin => format!(" ({origin})"),
+        };
+        Error::config(format!("{}{place} {problem}", setting.name))
+    }
+
+    /// For settings with a default. `read` gives nothing for a value that is not `wanted`.
+    fn parsed<T>(&self, setting: &Setting, wanted: &str, read: impl FnOnce(&str) -> Option<T>) -> Result<T> {
+        let text = self.text(setting).unwrap_or_default();
+        read(text).ok_or_else(|| {
+            self.invalid(setting, &format!("cannot be `{text:.60}`")).with_hint(format!("it must be {wanted}"))
+        })
+    }
+
+    pub fn choice<T: Copy>(&self, setting: &Setting, choices: &[(&str, T)]) -> Result<T> {
+        let names: Vec<_> = choices.iter().map(|(name, _)| *name).collect();
+        let find =
+            |text: &str| choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(text)).map(|(_, value)| *value);
+        self.parsed(setting, &format!("one of {}", names.join(", ")), find)
+    }
+
+    pub fn boolean(&self, setting: &Setting) -> Result<bool> {
+        self.choice(setting, &[("true", true), ("false", false), ("1", true), ("0", false)])
+    }
+
+    fn count(&self, setting: &Setting) -> Result<usize> {
+        let read = |text: &str| text.parse::<u32>().ok().filter(|count| *count > 0);
+        Ok(self.parsed(setting, "a whole number from 1 to 4294967295", read)? as usize)
+    }
+
+    fn seconds(&self, setting: &Setting) -> Result<Duration> {
+        Ok(Duration::from_secs(self.count(setting)? as u64))
+    }
+
+    fn list(&self, setting: &Setting) -> Vec<&str> {
+        self.text(setting).unwrap_or_default().split(',').map(str::trim).filter(|entry| !entry.is_empty()).collect()
+    }
+
+    /// MCP clients start a server without a shell, so nothing else would expand `~`.
+    fn path(&self, setting: &Setting) -> Option<PathBuf> {
+        let text = self.text(setting)?;
+        Some(text.strip_prefix("~/").and_then(|rest| Some(dirs::home_dir()?.join(rest))).unwrap_or_else(|| text.into()))
+    }
+
+    pub fn limits(&self) -> Result<Limits> {
+        Ok(Limits {
+            deadline: self.seconds(&table::CALL_TIMEOUT)?,
+            memory_bytes: self.count(&table::MAX_MEMORY_BYTES)?,
+            requests: self.count(&table::MAX_REQUESTS)?,
+            output_bytes: self.count(&table::MAX_OUTPUT_BYTES)?,
+        })
+    }
+
+    pub fn identity(&self) -> Result<Identity> {
+        let label = self.text(&table::SYSTEM_LABEL);
+        if label.is_some_and(|label| label.chars().count() > 160 || label.contains(char::is_control)) {
+            return Err(self.invalid(&table::SYSTEM_LABEL, "must be one line of at most 160 characters"));
+        }
+        Ok(Identity {
+            name: self.text(&table::SERVER_NAME).unwrap_or_default().to_owned(),
+            system_label: label.map(String::from),
+        })
+    }
+
+    pub fn cache_dir(&self) -> Option<PathBuf> {
+        self.path(&table::CACHE_DIR).or_else(|| Some(dirs::cache_dir()?.join("adtbox")))
+    }
+
+    pub fn data_dir(&self) -> Result<PathBuf> {
+        let folder = self.path(&table::DATA_DIR).or_else(|| Some(dirs::data_local_dir()?.join("adtbox")));
+        folder.ok_or_else(|| Error::config("this user has no data folder").with_hint("set ADTBOX_DATA_DIR"))
+    }
+}
+
+/// A small text file, without its byte order mark.
+fn read_text(path: &Path) -> Result<String, String> {
+    if fs::metadata(path).is_ok_and(|metadata| metadata.len() > MAX_FILE_BYTES) {
+        return Err(format!("{} is larger than 1 MiB", path.display()));
+    }
+    let text = fs::read_to_string(path)
+        .map_err(|error| format!("{} cannot be read as UTF-8 text: {error}", path.display()))?;
+    if text.contains('\0') {
+        return Err(format!("{} cannot be read as UTF-8 text: it holds null bytes, as UTF-16 does", path.display()));
+    }
+    Ok(text.trim_start_matches('\u{feff}').to_owned())
+}

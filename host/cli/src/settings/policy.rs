@@ -1,0 +1,76 @@
+//! The safety settings.
+
+use std::path::PathBuf;
+
+use adtbox_adt::Result;
+use adtbox_policy::{DenyList, Layer, PackageAllowlist, Switches, TransportAllowlist};
+use adtbox_runtime::Registry;
+
+use super::{Origin, Settings, read_text, table};
+
+pub struct Policy {
+    pub switches: Switches,
+    pub packages: PackageAllowlist,
+    pub transports: TransportAllowlist,
+    pub denied: DenyList,
+}
+
+impl Policy {
+    pub fn ceiling(&self) -> Layer {
+        Layer::server(self.switches, self.packages.clone(), self.transports.clone())
+    }
+}
+
+impl Settings {
+    pub fn policy(&self, registry: &Registry) -> Result<Policy> {
+        let switches = Switches {
+            writes: self.boolean(&table::ALLOW_WRITES)?,
+            data_preview: self.boolean(&table::ALLOW_DATA_PREVIEW)?,
+            free_sql: self.boolean(&table::ALLOW_FREE_SQL)?,
+            transport_writes: self.boolean(&table::ALLOW_TRANSPORT_WRITES)?,
+            git_writes: self.boolean(&table::ALLOW_GIT_WRITES)?,
+        };
+        let invalid = |setting| move |problem: String| self.invalid(setting, &format!("cannot be used: {problem}"));
+        let denied = self.deny_patterns().and_then(|patterns| DenyList::parse(patterns, &registry.actions()));
+        Ok(Policy {
+            switches,
+            packages: PackageAllowlist::parse(self.package_patterns()).map_err(invalid(&table::ALLOWED_PACKAGES))?,
+            transports: TransportAllowlist::parse(self.list(&table::ALLOWED_TRANSPORTS))
+                .map_err(invalid(&table::ALLOWED_TRANSPORTS))?,
+            denied: denied.map_err(invalid(&table::DENY_ACTIONS))?,
+        })
+    }
+
+    fn package_patterns(&self) -> Vec<&str> {
+        let setting = &table::ALLOWED_PACKAGES;
+        let patterns = self.list(setting);
+        if self.found(setting.name).is_some() && (patterns.is_empty() || !self.is_set(setting)) {
+            self.warn(
+                "SAP_ALLOWED_PACKAGES names no package, so only $TMP is open; a shell needs '$TMP' in single quotes"
+                    .to_owned(),
+            );
+            return setting.default.into_iter().collect();
+        }
+        patterns
+    }
+
+    fn deny_patterns(&self) -> Result<Vec<String>, String> {
+        let Some(path) = self.deny_file() else {
+            return Ok(self.list(&table::DENY_ACTIONS).into_iter().map(String::from).collect());
+        };
+        serde_json::from_str(&read_text(&path)?)
+            .map_err(|error| format!("{} is not a JSON array of strings: {error}", path.display()))
+    }
+
+    fn deny_file(&self) -> Option<PathBuf> {
+        let text = self.text(&table::DENY_ACTIONS)?;
+        let has_drive = matches!(text.as_bytes(), [letter, b':', b'/' | b'\\', ..] if letter.is_ascii_alphabetic());
+        let is_path = has_drive || ["/", "./", "../", "~/", ".\\", "..\\"].iter().any(|start| text.starts_with(start));
+        self.path(&table::DENY_ACTIONS).filter(|_| is_path)
+    }
+
+    pub fn deny_origin(&self) -> Origin {
+        self.deny_file()
+            .map_or_else(|| self.origin(&table::DENY_ACTIONS), |path| Origin::File(path.display().to_string()))
+    }
+}

@@ -1,0 +1,130 @@
+//! ARC-1's settings that adtbox does not follow. Ignoring one could drop a protection, so each stops the start.
+
+use adtbox_adt::{Error, Result};
+
+use super::Settings;
+use super::table::{Form, flag_of};
+
+const OFF: &[&str] = &["false", "0"];
+const AUTO: &[&str] = &["auto"];
+
+/// Settings for what adtbox lacks, each with the values that ask for nothing and are accepted.
+pub const UNSUPPORTED: &[(&str, &[&str])] = &[
+    ("SAP_BLOCKED_DATA_SOURCES", &[]),
+    ("SAP_GZIP_DATAPREVIEW_BODY", OFF),
+    ("ARC1_MAX_DATAPREVIEW_RESPONSE_BYTES", &[]),
+    ("ARC1_MAX_CONCURRENT_DATA_RESULTS", &[]),
+    ("SAP_LINT_BEFORE_WRITE", OFF),
+    ("SAP_CHECK_BEFORE_WRITE", OFF),
+    ("SAP_ABAPLINT_CONFIG", &[]),
+    ("SAP_ABAP_RELEASE", &[]),
+    ("ARC1_CACHE", &["auto", "none"]),
+    ("ARC1_CACHE_FILE", &[]),
+    ("ARC1_TOOL_MODE", &["standard"]),
+    ("ARC1_SCHEMA_NULLABLE_OPTIONALS", &["auto", "off"]),
+    ("ARC1_MINIMAL_ERRORS", OFF),
+    ("ARC1_LOG_HTTP_DEBUG", OFF),
+    ("ARC1_PLUGINS", &[]),
+    ("SAP_ALLOW_PLUGIN_EXECUTE", OFF),
+    ("SAP_ALLOW_PLUGIN_RAW_WRITES", OFF),
+    ("SAP_FEATURE_ABAPGIT", AUTO),
+    ("SAP_FEATURE_GCTS", AUTO),
+    ("SAP_FEATURE_RAP", AUTO),
+    ("SAP_FEATURE_AMDP", AUTO),
+    ("SAP_FEATURE_UI5", AUTO),
+    ("SAP_FEATURE_UI5REPO", AUTO),
+    ("SAP_FEATURE_FLP", AUTO),
+    ("SAP_FEATURE_TRANSPORT", AUTO),
+    ("SAP_FEATURE_HANA", AUTO),
+    ("SAP_BTP_SERVICE_KEY", &[]),
+    ("SAP_BTP_SERVICE_KEY_FILE", &[]),
+    ("SAP_BTP_OAUTH_CALLBACK_PORT", &["0"]),
+    ("SAP_BTP_DESTINATION", &[]),
+    ("SAP_BTP_PP_DESTINATION", &[]),
+    ("SAP_PP_ENABLED", OFF),
+    ("SAP_PP_STRICT", OFF),
+    ("SAP_PP_ALLOW_SHARED_COOKIES", OFF),
+    ("ARC1_MULTI_TARGET_ENDPOINTS", OFF),
+    ("ARC1_MULTI_TARGET_ALLOW_BASIC_AUTH", OFF),
+    ("SAP_TRANSPORT", &["stdio"]),
+    ("ARC1_HTTP_ADDR", &[]),
+    ("SAP_HTTP_ADDR", &[]),
+    ("ARC1_PORT", &[]),
+    ("ARC1_PUBLIC_URL", &[]),
+    ("ARC1_ALLOWED_ORIGINS", &[]),
+    ("ARC1_API_KEYS", &[]),
+    ("ARC1_ALLOW_HTTP_NO_AUTH", OFF),
+    ("SAP_OIDC_ISSUER", &[]),
+    ("SAP_OIDC_AUDIENCE", &[]),
+    ("SAP_OIDC_CLOCK_TOLERANCE", &[]),
+    ("SAP_OIDC_DISCOVERY", &[]),
+    ("SAP_OIDC_SCOPES", &[]),
+    ("SAP_XSUAA_AUTH", OFF),
+    ("ARC1_OAUTH_DCR_TTL_SECONDS", &[]),
+    ("ARC1_DCR_SIGNING_SECRET", &[]),
+    ("ARC1_AUTH_RATE_LIMIT", &["0"]),
+    ("ARC1_MCP_HTTP_RATE_LIMIT", &["0"]),
+    ("ARC1_RATE_LIMIT", &["0"]),
+    ("ARC1_UI", &["off", "false", "0"]),
+    ("ARC1_UI_ADDR", &[]),
+    ("ARC1_UI_PORT", &[]),
+    ("ARC1_UI_OPEN", OFF),
+];
+
+/// Settings that ARC-1 itself has dropped, with what to use instead. Any value stops the start.
+pub const RETIRED: &[(&str, &str)] = &[
+    ("SAP_READ_ONLY", "changes are off unless SAP_ALLOW_WRITES=true"),
+    ("SAP_BLOCK_DATA", "table preview is off unless SAP_ALLOW_DATA_PREVIEW=true"),
+    ("SAP_BLOCK_FREE_SQL", "free SQL is off unless SAP_ALLOW_FREE_SQL=true"),
+    ("SAP_ENABLE_TRANSPORTS", "use SAP_ALLOW_TRANSPORT_WRITES with SAP_ALLOW_WRITES"),
+    ("SAP_ENABLE_GIT", "use SAP_ALLOW_GIT_WRITES with SAP_ALLOW_WRITES"),
+    ("SAP_ALLOWED_OPS", "use the SAP_ALLOW_* switches and SAP_DENY_ACTIONS"),
+    ("SAP_DISALLOWED_OPS", "use SAP_DENY_ACTIONS"),
+    ("ARC1_PROFILE", "use the SAP_ALLOW_* switches"),
+    ("ARC1_API_KEY", "ARC-1 replaced it by ARC1_API_KEYS"),
+    ("ARC1_CACHE_WARMUP", "nothing replaces it"),
+    ("ARC1_CACHE_WARMUP_PACKAGES", "nothing replaces it"),
+    ("SAP_BTP_DESTINATIONS", "ARC-1 replaced it by its multi-target mode"),
+];
+
+const WITHOUT_FLAG: &[&str] = &[
+    "SAP_BTP_DESTINATION",
+    "SAP_BTP_PP_DESTINATION",
+    "SAP_BTP_DESTINATIONS",
+    "SAP_HTTP_ADDR",
+    "ARC1_PUBLIC_URL",
+    "ARC1_MCP_HTTP_RATE_LIMIT",
+    "ARC1_LOG_HTTP_DEBUG",
+];
+
+pub fn names() -> impl Iterator<Item = &'static str> {
+    UNSUPPORTED.iter().map(|(name, _)| *name).chain(RETIRED.iter().map(|(name, _)| *name))
+}
+
+pub fn flags() -> impl Iterator<Item = (&'static str, String, Form)> {
+    names().filter(|name| !WITHOUT_FLAG.contains(name)).map(|name| (name, flag_of(name), Form::Value))
+}
+
+impl Settings {
+    /// No value is shown, because several of these hold secrets.
+    pub(super) fn check_refused(&self) -> Result<()> {
+        for (name, instead) in RETIRED {
+            if let Some(found) = self.found(name) {
+                let message = format!("{name} ({}) is no longer a setting", found.origin);
+                return Err(Error::config(message).with_hint(format!("remove it: {instead}")));
+            }
+        }
+        // The demo has a connection of its own.
+        let applies = |name: &str| !(self.demo && (name.starts_with("SAP_BTP_") || name.starts_with("SAP_PP_")));
+        for (name, accepted) in UNSUPPORTED.iter().filter(|(name, _)| applies(name)) {
+            let asks_for_something =
+                |value: &str| !value.is_empty() && !accepted.iter().any(|it| it.eq_ignore_ascii_case(value));
+            if let Some(found) = self.found(name).filter(|found| asks_for_something(found.value.trim())) {
+                let or_set = accepted.first().map(|value| format!(", or set it to {value}")).unwrap_or_default();
+                let message = format!("{name} ({}) asks for something that this release of adtbox lacks", found.origin);
+                return Err(Error::config(message).with_hint(format!("remove it{or_set}")));
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,189 @@
+//! Every setting, declared once: this table gives the flags, the defaults and the reference page.
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Form {
+    Value,
+    /// Its value is never shown.
+    Secret,
+    /// Its flag may stand alone.
+    Switch,
+}
+
+/// Where a setting may come from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reach {
+    Anywhere,
+    /// It decides which code runs, so a `.env` file in somebody else's folder must not set it.
+    EnvironmentOnly,
+}
+
+pub struct Setting {
+    pub name: &'static str,
+    pub default: Option<&'static str>,
+    /// What `--demo` uses instead of the default.
+    pub demo_default: Option<&'static str>,
+    pub form: Form,
+    pub reach: Reach,
+    pub meaning: &'static str,
+}
+
+impl Setting {
+    const fn default(self, value: &'static str) -> Self {
+        Self { default: Some(value), ..self }
+    }
+
+    const fn in_demo(self, value: &'static str) -> Self {
+        Self { demo_default: Some(value), ..self }
+    }
+
+    const fn form(self, form: Form) -> Self {
+        Self { form, ..self }
+    }
+
+    const fn reach(self, reach: Reach) -> Self {
+        Self { reach, ..self }
+    }
+
+    pub fn flag(&self) -> Option<String> {
+        (self.reach == Reach::Anywhere).then(|| flag_of(self.name))
+    }
+}
+
+pub const PREFIXES: [&str; 3] = ["SAP_", "ARC1_", "ADTBOX_"];
+
+/// `SAP_ALLOW_WRITES` is `allow-writes`.
+pub fn flag_of(name: &str) -> String {
+    PREFIXES.iter().find_map(|prefix| name.strip_prefix(prefix)).unwrap_or(name).to_ascii_lowercase().replace('_', "-")
+}
+
+macro_rules! settings {
+    ($($title:literal { $($(#[doc = $meaning:literal])+ $constant:ident = $name:literal $(.$method:ident($value:expr))*;)* })*) => {
+        $($(
+            $(#[doc = $meaning])+
+            pub const $constant: Setting = Setting {
+                name: $name,
+                default: None,
+                demo_default: None,
+                form: Form::Value,
+                reach: Reach::Anywhere,
+                meaning: concat!($($meaning),+),
+            }$(.$method($value))*;
+        )*)*
+        pub const GROUPS: &[(&str, &[Setting])] = &[$(($title, &[$($constant),*])),*];
+    };
+}
+
+settings! {
+    "Connection" {
+        /// The system's address, such as `https://sap.example.com:44300`.
+        URL = "SAP_URL";
+        /// Exactly three digits.
+        CLIENT = "SAP_CLIENT".default("100");
+        /// The language of messages, and the original language of new objects.
+        LANGUAGE = "SAP_LANGUAGE".default("EN");
+        /// The user for Basic logon.
+        USER = "SAP_USER";
+        /// The password for Basic logon.
+        PASSWORD = "SAP_PASSWORD".form(Form::Secret);
+        /// A Netscape cookie file. It is read again after a failed logon.
+        COOKIE_FILE = "SAP_COOKIE_FILE";
+        /// Cookies as `name=value; other=value`, read once.
+        COOKIE_STRING = "SAP_COOKIE_STRING".form(Form::Secret);
+        /// A PEM file with a client certificate, and with its key unless that has a file of its own.
+        CLIENT_CERT = "ADTBOX_CLIENT_CERT";
+        /// A PEM file with the client certificate's unencrypted key.
+        CLIENT_KEY = "ADTBOX_CLIENT_KEY";
+        /// Ask SAP not to redirect to an identity provider. It breaks the logon to cloud systems.
+        DISABLE_SAML = "SAP_DISABLE_SAML".default("false");
+        /// A PEM file of certificate authorities to trust beside the system's.
+        CA_FILE = "ADTBOX_CA_FILE";
+        /// The same, under the name that Node.js uses. Both files are trusted.
+        NODE_CA_FILE = "NODE_EXTRA_CA_CERTS".reach(Reach::EnvironmentOnly);
+        /// Do not verify the server's certificate. Each start warns.
+        INSECURE = "SAP_INSECURE".default("false");
+        /// The proxy for `https` systems. This and the next three also work in lower case.
+        HTTPS_PROXY = "HTTPS_PROXY".form(Form::Secret).reach(Reach::EnvironmentOnly);
+        /// The proxy for `http` systems.
+        HTTP_PROXY = "HTTP_PROXY".form(Form::Secret).reach(Reach::EnvironmentOnly);
+        /// The proxy where neither of those is set.
+        ALL_PROXY = "ALL_PROXY".form(Form::Secret).reach(Reach::EnvironmentOnly);
+        /// Hosts, domains and networks to reach without a proxy.
+        NO_PROXY = "NO_PROXY".reach(Reach::EnvironmentOnly);
+        /// `btp`, `onprem`, or `auto` to ask the system.
+        SYSTEM_TYPE = "SAP_SYSTEM_TYPE".default("auto");
+        /// The `User-Agent` towards SAP. The default is `adtbox/VERSION`.
+        USER_AGENT = "SAP_USER_AGENT";
+    }
+    "Safety" {
+        /// The master switch for every change.
+        ALLOW_WRITES = "SAP_ALLOW_WRITES".default("false").in_demo("true");
+        /// Allow the effect `data`: table preview.
+        ALLOW_DATA_PREVIEW = "SAP_ALLOW_DATA_PREVIEW".default("false");
+        /// Allow the effect `sql`: free SQL.
+        ALLOW_FREE_SQL = "SAP_ALLOW_FREE_SQL".default("false");
+        /// With the master switch, allow the effect `transport`: changing transport requests.
+        ALLOW_TRANSPORT_WRITES = "SAP_ALLOW_TRANSPORT_WRITES".default("false");
+        /// With the master switch, allow the effect `git`: changing Git repositories.
+        ALLOW_GIT_WRITES = "SAP_ALLOW_GIT_WRITES".default("false");
+        /// The packages open to changes, with commas: `ZFOO`, `Z*`, `ZFOO/**` (with all below it) or `*`.
+        ALLOWED_PACKAGES = "SAP_ALLOWED_PACKAGES".default("$TMP").in_demo("*");
+        /// The transport requests that may record changes: `DEVK900001` or `DEVK9*`. Empty means all.
+        ALLOWED_TRANSPORTS = "SAP_ALLOWED_TRANSPORTS";
+        /// `Tool`, `Tool.action` or `Tool.prefix*` with commas, or the path of a JSON array of them
+        /// (starting with `/`, `./`, `../`, `~/` or a drive letter).
+        DENY_ACTIONS = "SAP_DENY_ACTIONS";
+    }
+    "Limits" {
+        /// Seconds for one request to SAP.
+        REQUEST_TIMEOUT = "ADTBOX_REQUEST_TIMEOUT".default("120");
+        /// Seconds for one activation request.
+        LONG_TIMEOUT = "ADTBOX_LONG_TIMEOUT".default("600");
+        /// Seconds for one whole tool call.
+        CALL_TIMEOUT = "ADTBOX_CALL_TIMEOUT".default("900");
+        /// Requests in flight to SAP, for all calls together. An unlock that has waited a second may exceed it.
+        MAX_CONCURRENT = "ARC1_MAX_CONCURRENT".default("10");
+        /// Requests that one call may make, not counting the connection's own repeats.
+        MAX_REQUESTS = "ADTBOX_MAX_REQUESTS".default("5000");
+        /// The size of one reply from SAP, decompressed.
+        MAX_RESPONSE_BYTES = "ADTBOX_MAX_RESPONSE_BYTES".default("33554432");
+        /// The size of one call's result.
+        MAX_OUTPUT_BYTES = "ADTBOX_MAX_OUTPUT_BYTES".default("33554432");
+        /// A plugin's memory during one call.
+        MAX_MEMORY_BYTES = "ADTBOX_MAX_MEMORY_BYTES".default("268435456");
+    }
+    "Server" {
+        /// The name in the MCP handshake.
+        SERVER_NAME = "ARC1_SERVER_NAME".default("adtbox");
+        /// One line of up to 160 characters, put before the MCP instructions.
+        SYSTEM_LABEL = "ARC1_SYSTEM_LABEL";
+    }
+    "Logging" {
+        /// What reaches stderr: `debug`, `info`, `warn` or `error`. If it is not set, a command at a
+        /// terminal shows no audit events.
+        LOG_LEVEL = "ARC1_LOG_LEVEL".default("info");
+        /// `text` or `json`, for stderr.
+        LOG_FORMAT = "ARC1_LOG_FORMAT".default("text");
+        /// A file that gets every event as a line of JSON. It is created with mode 0600.
+        LOG_FILE = "ARC1_LOG_FILE";
+        /// The same as level `debug`, which shows each request. Its flag needs no value.
+        VERBOSE = "SAP_VERBOSE".default("false").form(Form::Switch);
+    }
+    "Files" {
+        /// Further plugins: paths of Wasm components, with commas.
+        PLUGINS = "ADTBOX_PLUGINS".reach(Reach::EnvironmentOnly);
+        /// Compiled plugins and facts about systems. The default is `adtbox` in the user's cache folder.
+        CACHE_DIR = "ADTBOX_CACHE_DIR".reach(Reach::EnvironmentOnly);
+        /// The demo system's changes. The default is `adtbox` in the user's data folder.
+        DATA_DIR = "ADTBOX_DATA_DIR".reach(Reach::EnvironmentOnly);
+    }
+}
+
+pub fn all() -> impl Iterator<Item = &'static Setting> {
+    GROUPS.iter().flat_map(|(_, settings)| *settings)
+}
+
+/// The name, flag and form of every setting that has a flag, including those that only stop the start.
+pub fn flags() -> impl Iterator<Item = (&'static str, String, Form)> {
+    let built = all().filter_map(|setting| Some((setting.name, setting.flag()?, setting.form)));
+    built.chain(super::refused::flags())
+}

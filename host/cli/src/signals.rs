@@ -1,0 +1,67 @@
+//! The first signal stops the work and lets locks be released. A second one ends the process.
+
+use std::io;
+
+use adtbox_adt::{Error, Result, code};
+use tokio::runtime::Builder;
+use tokio_util::sync::CancellationToken;
+
+use crate::exit::Exit;
+
+/// Runs `work` on a new runtime, with a token that a signal cancels.
+pub fn run_until_signal<F: Future>(
+    mut builder: Builder,
+    work: impl FnOnce(CancellationToken) -> F,
+) -> Result<F::Output> {
+    let started = builder.enable_all().build().and_then(|runtime| {
+        let signals = runtime.block_on(async { Signals::listen() })?;
+        Ok((runtime, signals))
+    });
+    let (runtime, mut signals) =
+        started.map_err(|error| Error::new(code::IO_ERROR, format!("adtbox cannot start: {error}")))?;
+    let stop = CancellationToken::new();
+    let on_signal = stop.clone();
+    runtime.spawn(async move {
+        signals.next().await;
+        on_signal.cancel();
+        signals.next().await;
+        std::process::exit(Exit::Interrupted as i32);
+    });
+    let output = runtime.block_on(work(stop));
+    runtime.shutdown_background();
+    Ok(output)
+}
+
+#[cfg(unix)]
+struct Signals([tokio::signal::unix::Signal; 3]);
+
+#[cfg(unix)]
+impl Signals {
+    fn listen() -> io::Result<Self> {
+        use tokio::signal::unix::{SignalKind, signal};
+        Ok(Self([signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?, signal(SignalKind::hangup())?]))
+    }
+
+    async fn next(&mut self) {
+        let [interrupt, terminate, hangup] = &mut self.0;
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = terminate.recv() => {}
+            _ = hangup.recv() => {}
+        }
+    }
+}
+
+#[cfg(windows)]
+struct Signals(tokio::signal::windows::CtrlC);
+
+#[cfg(windows)]
+impl Signals {
+    fn listen() -> io::Result<Self> {
+        tokio::signal::windows::ctrl_c().map(Self)
+    }
+
+    async fn next(&mut self) {
+        self.0.recv().await;
+    }
+}

@@ -1,0 +1,130 @@
+//! Which packages may be written, and which transport requests may record changes.
+
+use std::fmt;
+
+use adtbox_adt::{Error, Result, is_object_name};
+
+/// Where SAP says that an object lives.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Placement {
+    pub package: String,
+    /// Packages above it. They are looked up only when a subtree pattern has to decide.
+    pub ancestors: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum Pattern {
+    Exact(String),
+    Prefix(String),
+    Subtree(String),
+}
+
+impl Pattern {
+    /// `NAME`, `PREFIX*` or `*`.
+    fn flat(text: &str, is_name: impl Fn(&str) -> bool) -> Option<Self> {
+        let text = text.trim().to_ascii_uppercase();
+        match text.strip_suffix('*') {
+            // A prefix may stop anywhere in a name, even inside its namespace.
+            Some(prefix) => {
+                ["X", "/X"].iter().any(|rest| is_name(&format!("{prefix}{rest}"))).then(|| Self::Prefix(prefix.into()))
+            }
+            None => is_name(&text).then_some(Self::Exact(text)),
+        }
+    }
+
+    fn matches(&self, name: &str, ancestors: &[String]) -> bool {
+        match self {
+            Self::Exact(exact) => name.eq_ignore_ascii_case(exact),
+            Self::Prefix(prefix) => name.to_ascii_uppercase().starts_with(prefix),
+            Self::Subtree(root) => {
+                name.eq_ignore_ascii_case(root) || ancestors.iter().any(|it| it.eq_ignore_ascii_case(root))
+            }
+        }
+    }
+}
+
+impl fmt::Display for Pattern {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Exact(name) => f.write_str(name),
+            Self::Prefix(prefix) => write!(f, "{prefix}*"),
+            Self::Subtree(root) => write!(f, "{root}/**"),
+        }
+    }
+}
+
+/// With no patterns it allows nothing.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct PackageAllowlist(Vec<Pattern>);
+
+impl PackageAllowlist {
+    pub fn all() -> Self {
+        Self(vec![Pattern::Prefix(String::new())])
+    }
+
+    pub fn parse(entries: impl IntoIterator<Item: AsRef<str>>) -> Result<Self, String> {
+        let patterns = entries.into_iter().map(|entry| {
+            let entry = entry.as_ref().trim();
+            let pattern = match entry.strip_suffix("/**") {
+                Some(root) => is_object_name(root).then(|| Pattern::Subtree(root.to_ascii_uppercase())),
+                None => Pattern::flat(entry, is_object_name),
+            };
+            pattern.ok_or_else(|| format!("`{entry}` is not of the form ZFOO, Z*, ZFOO/** or *"))
+        });
+        patterns.collect::<Result<_, _>>().map(Self)
+    }
+
+    pub fn allows(&self, placement: &Placement) -> bool {
+        self.0.iter().any(|pattern| pattern.matches(&placement.package, &placement.ancestors))
+    }
+
+    /// The subtrees that could still admit a package that no pattern admits by its name.
+    pub(crate) fn deciding_roots(&self, package: &str) -> impl Iterator<Item = &str> {
+        let is_undecided = !self.0.iter().any(|pattern| pattern.matches(package, &[]));
+        self.0.iter().filter_map(move |pattern| match pattern {
+            Pattern::Subtree(root) if is_undecided => Some(root.as_str()),
+            _ => None,
+        })
+    }
+
+    pub fn entries(&self) -> Vec<String> {
+        self.0.iter().map(Pattern::to_string).collect()
+    }
+}
+
+/// With no patterns it allows every request.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct TransportAllowlist(Vec<Pattern>);
+
+impl TransportAllowlist {
+    pub fn parse(entries: impl IntoIterator<Item: AsRef<str>>) -> Result<Self, String> {
+        let patterns = entries.into_iter().map(|entry| {
+            let entry = entry.as_ref();
+            Pattern::flat(entry, is_transport_id)
+                .ok_or_else(|| format!("`{entry}` is not of the form DEVK900001, DEVK9* or *"))
+        });
+        patterns.collect::<Result<_, _>>().map(Self)
+    }
+
+    pub fn allows(&self, id: &str) -> bool {
+        self.0.is_empty() || self.0.iter().any(|pattern| pattern.matches(id, &[]))
+    }
+
+    pub fn entries(&self) -> Vec<String> {
+        self.0.iter().map(Pattern::to_string).collect()
+    }
+}
+
+fn is_transport_id(id: &str) -> bool {
+    (1..=20).contains(&id.len()) && id.chars().all(|c| c.is_ascii_alphanumeric() || c == '-')
+}
+
+/// A request's number, trimmed and in upper case.
+pub fn transport_id(text: &str) -> Result<String> {
+    let id = text.trim();
+    if is_transport_id(id) {
+        return Ok(id.to_ascii_uppercase());
+    }
+    Err(Error::invalid_argument(format!("`{id:.40}` is not a transport request"))
+        .with_hint("give a number such as DEVK900001"))
+}

@@ -1,0 +1,157 @@
+//! Finds what a request would do, from the request alone.
+
+use adtbox_adt::xml::{Element, ns};
+use adtbox_adt::{AdtPath, Error, ObjectRef, ObjectType, Request, Result};
+
+use crate::routes::{Body, Match, ROUTES, Route};
+use crate::{Conduct, Effects, denial, transport_id};
+
+/// The host alone sets logon, session and client headers.
+const HEADERS: &[&str] = &["accept", "content-type", "if-none-match"];
+const MAX_TEXT: usize = 4096;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sender {
+    Plugin,
+    Host,
+}
+
+/// Something that a request changes, whose package must be allowed.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Target {
+    Object(ObjectRef),
+    /// The package of an object that does not exist yet.
+    Package(String),
+}
+
+/// A well-formed request on a listed route.
+pub struct Classified {
+    pub(crate) request: Request,
+    pub(crate) effects: Effects,
+    pub(crate) conduct: Conduct,
+    pub(crate) targets: Vec<Target>,
+    pub(crate) transport: Option<String>,
+}
+
+impl Classified {
+    pub fn effects(&self) -> Effects {
+        self.effects
+    }
+
+    pub fn targets(&self) -> &[Target] {
+        &self.targets
+    }
+}
+
+pub fn classify(mut request: Request, sender: Sender) -> Result<Classified> {
+    let refuse = |why: String| {
+        let message = format!("the gate refused {:.10} {:.200}: {why}", request.method, request.path.to_string());
+        denial(message, "this is a fault of the plugin, and no setting allows it")
+    };
+    let (route, found) = find_route(&request, sender).map_err(refuse)?;
+    let (body, mut targets) = read_body(&request, route.body, &found).map_err(refuse)?;
+    if route.conduct.mutates() {
+        targets.extend(found.object.map(Target::Object));
+    }
+    if let Some(body) = body {
+        request.body = body.to_xml().into_bytes();
+    }
+    let transport = request.parameter("corrNr").map(transport_id).transpose()?;
+    Ok(Classified { request, effects: route.effects, conduct: route.conduct, targets, transport })
+}
+
+fn find_route(request: &Request, sender: Sender) -> Result<(&'static Route, Match), String> {
+    request.path.check().map_err(|why| format!("the path is ambiguous, because {why}"))?;
+    let segments = request.path.below_adt().ok_or("it is outside /sap/bc/adt")?;
+    let is_selected = |route: &&Route| route.selects.iter().all(|(key, value)| request.parameter(key) == Some(value));
+    let candidates = ROUTES.iter().filter(|route| route.method == request.method).filter(is_selected);
+    let mut matching = candidates.filter_map(|route| Some((route, route.matches(segments)?)));
+    let (route, found) = matching.next().ok_or("the route table does not list it")?;
+    if sender == Sender::Plugin && route.conduct != Conduct::Read {
+        return Err("objects are changed through a change set or a lock, not by a plain request".into());
+    }
+    let parameters: Vec<_> =
+        route.selects.iter().map(|(key, _)| *key).chain(route.parameters.iter().copied()).collect();
+    check_pairs("parameter", &request.query, &parameters)?;
+    check_pairs("header", &request.headers, HEADERS)?;
+    if request.headers.iter().any(|(_, value)| !value.is_ascii()) {
+        return Err("a header is not ASCII".into());
+    }
+    let media_type = request.header_value("content-type").unwrap_or_default().to_ascii_lowercase();
+    // SAP would read such a body as further parameters.
+    if media_type.contains("form-urlencoded") || media_type.contains("multipart") {
+        return Err("its body is a form".into());
+    }
+    Ok((route, found))
+}
+
+fn check_pairs(what: &str, pairs: &[(String, String)], allowed: &[&str]) -> Result<(), String> {
+    pairs.iter().enumerate().try_for_each(|(at, (key, value))| {
+        if !allowed.iter().any(|known| known.eq_ignore_ascii_case(key)) {
+            Err(format!("it may not have the {what} `{key:.40}`"))
+        } else if pairs[..at].iter().any(|(earlier, _)| earlier.eq_ignore_ascii_case(key)) {
+            Err(format!("it has the {what} `{key}` twice"))
+        } else if value.len() > MAX_TEXT || value.contains(char::is_control) {
+            Err(format!("its {what} `{key}` is longer than {MAX_TEXT} bytes or holds a control character"))
+        } else {
+            Ok(())
+        }
+    })
+}
+
+/// The body to send instead, if it is XML, and the targets that it names.
+fn read_body(request: &Request, kind: Body, found: &Match) -> Result<(Option<Element>, Vec<Target>), String> {
+    let text = str::from_utf8(&request.body).map_err(|_| "its body is not UTF-8")?;
+    let root = match kind {
+        Body::None if !text.is_empty() => return Err("it may not have a body".into()),
+        Body::None | Body::Text => return Ok((None, Vec::new())),
+        _ => Element::parse(text).map_err(|why| format!("its body cannot be read, because {why}"))?,
+    };
+    let targets = match kind {
+        Body::NewObject => {
+            vec![new_package(&root, found.collection).ok_or("its body does not name exactly one package")?]
+        }
+        Body::References => references(&root).map_err(|error| error.message)?,
+        _ => Vec::new(),
+    };
+    Ok((Some(root), targets))
+}
+
+fn new_package(root: &Element, kind: Option<&ObjectType>) -> Option<Target> {
+    let creation = kind?.creation.as_ref()?;
+    match &root.children[..] {
+        // A second attribute could be a URI that names another package.
+        [package] if root.is(creation.namespace, creation.root) && package.is(ns::CORE, "packageRef") => {
+            let name = ObjectRef::checked_name(package.core("name")).ok()?;
+            (package.attributes.len() == 1 && package.children.is_empty()).then_some(Target::Package(name))
+        }
+        _ => None,
+    }
+}
+
+fn references(root: &Element) -> Result<Vec<Target>> {
+    let is_reference = |child: &Element| child.is(ns::CORE, "objectReference") && child.children.is_empty();
+    if !root.is(ns::CORE, "objectReferences") || root.children.is_empty() || !root.children.iter().all(is_reference) {
+        return Err(Error::invalid_argument("its body is not a list of object references"));
+    }
+    let mut targets = Vec::new();
+    for reference in &root.children {
+        let uris = [reference.core("uri")].into_iter().chain(reference.attribute(ns::CORE, "parentUri"));
+        for uri in uris {
+            targets.extend(objects_in(uri)?.into_iter().map(Target::Object));
+        }
+    }
+    Ok(targets)
+}
+
+/// The object that a reference points at and, for an include, the main program given as its context.
+fn objects_in(uri: &str) -> Result<Vec<ObjectRef>> {
+    let unknown = || Error::invalid_argument(format!("`{uri:.200}` is no object of a known type"));
+    let address = uri.split('#').next().unwrap_or_default();
+    let owner = ObjectRef::owning(address).ok_or_else(unknown)?;
+    let Some((_, query)) = address.split_once('?') else { return Ok(vec![owner]) };
+    let context = query.strip_prefix("context=").filter(|value| !value.contains('&')).ok_or_else(unknown)?;
+    let context = AdtPath::parse(&adtbox_adt::percent_decode(context))?;
+    let (main_program, _) = context.below_adt().and_then(ObjectRef::split).ok_or_else(unknown)?;
+    Ok(vec![owner, main_program])
+}

@@ -1,0 +1,51 @@
+//! `SAP_DENY_ACTIONS`: tools and actions that nobody may call.
+
+use adtbox_adt::Result;
+
+use crate::denial;
+
+#[derive(Clone, Debug, Default)]
+pub struct DenyList(Vec<String>);
+
+impl DenyList {
+    /// Checks each pattern against the loaded pairs of tool and action, so that a typo cannot deny nothing.
+    pub fn parse(patterns: Vec<String>, actions: &[(&str, &str)]) -> Result<Self, String> {
+        for pattern in &patterns {
+            let (tool, action) = pattern.split_once('.').unwrap_or((pattern, "*"));
+            let is_word = |word: &str| word.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '_' | '-'));
+            if tool.contains('*') {
+                return Err(format!("`{pattern}` has a wildcard across tools; name each tool"));
+            }
+            if !is_word(tool) || action.is_empty() || !is_word(action.strip_suffix('*').unwrap_or(action)) {
+                return Err(format!("`{pattern}` is not of the form Tool, Tool.action, Tool.prefix* or Tool.*"));
+            }
+            let own: Vec<_> = actions.iter().filter(|(known, _)| *known == tool).map(|(_, action)| *action).collect();
+            if own.is_empty() {
+                return Err(format!("`{pattern}` names an unknown tool; letter case counts"));
+            }
+            if !own.iter().any(|action| matches(pattern, tool, action)) {
+                return Err(format!("`{pattern}` matches no action; {tool} has {}", own.join(", ")));
+            }
+        }
+        Ok(Self(patterns))
+    }
+
+    pub fn check(&self, tool: &str, action: &str) -> Result<()> {
+        match self.0.iter().find(|pattern| matches(pattern, tool, action)) {
+            Some(pattern) => Err(denial(
+                format!("Action '{tool}.{action}' is denied by server policy (SAP_DENY_ACTIONS)"),
+                format!("whoever runs adtbox can remove `{pattern}` from SAP_DENY_ACTIONS"),
+            )),
+            None => Ok(()),
+        }
+    }
+
+    pub fn patterns(&self) -> &[String] {
+        &self.0
+    }
+}
+
+fn matches(pattern: &str, tool: &str, action: &str) -> bool {
+    let (own_tool, own_action) = pattern.split_once('.').unwrap_or((pattern, "*"));
+    own_tool == tool && own_action.strip_suffix('*').map_or(own_action == action, |prefix| action.starts_with(prefix))
+}

@@ -1,0 +1,28 @@
+//! The gate. It decides, and does no I/O.
+//!
+//! [`classify`] finds a request's effects and targets in the route table. The host looks up where
+//! the targets live, and [`Authority::approve`] makes the [`Approved`] value without which the
+//! connection sends nothing.
+
+mod allowlist;
+mod approved;
+mod authority;
+mod classify;
+mod deny;
+mod effect;
+mod routes;
+mod scope;
+
+pub use allowlist::{PackageAllowlist, Placement, TransportAllowlist, transport_id};
+pub use approved::{Approved, Conduct, SessionRequest};
+pub use authority::{Authority, Layer, Switches};
+pub use classify::{Classified, Sender, Target, classify};
+pub use deny::DenyList;
+pub use effect::{Effect, Effects};
+pub use scope::{PROFILES, Profile, Scope, Scopes};
+
+use adtbox_adt::{Error, code};
+
+fn denial(message: impl Into<String>, hint: impl Into<String>) -> Error {
+    Error::new(code::POLICY_DENIED, message).with_hint(hint)
+}

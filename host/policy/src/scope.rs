@@ -1,0 +1,68 @@
+//! What an authenticated caller may ask for. Callers on stdio and the command line have no scopes to meet.
+
+use crate::Effect;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scope {
+    Read,
+    Write,
+    Data,
+    Sql,
+    Transports,
+    Git,
+    Admin,
+}
+
+impl Scope {
+    pub fn as_str(self) -> &'static str {
+        ["read", "write", "data", "sql", "transports", "git", "admin"][self as usize]
+    }
+
+    fn implies(self, other: Self) -> bool {
+        self == other || matches!((self, other), (Self::Admin, _) | (Self::Write, Self::Read) | (Self::Sql, Self::Data))
+    }
+
+    fn needed_for(effect: Effect) -> &'static [Self] {
+        match effect {
+            Effect::Read | Effect::Test => &[Self::Read],
+            Effect::Data => &[Self::Data],
+            Effect::Sql => &[Self::Sql],
+            Effect::Write | Effect::Execute | Effect::System => &[Self::Write],
+            Effect::Transport => &[Self::Transports, Self::Write],
+            Effect::Git => &[Self::Git, Self::Write],
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Scopes(pub Vec<Scope>);
+
+impl Scopes {
+    /// The first scope that `effect` needs and the caller lacks.
+    pub fn missing_for(&self, effect: Effect) -> Option<Scope> {
+        Scope::needed_for(effect).iter().copied().find(|needed| !self.0.iter().any(|held| held.implies(*needed)))
+    }
+}
+
+/// A fixed set of scopes that an API key can carry.
+#[derive(Debug)]
+pub struct Profile {
+    pub name: &'static str,
+    pub scopes: &'static [Scope],
+    /// The only package open to writes, whatever the server allows.
+    pub package_cap: Option<&'static str>,
+}
+
+pub const PROFILES: &[Profile] = {
+    use Scope::{Admin, Data, Git, Read, Sql, Transports, Write};
+    const LOCAL: Option<&str> = Some("$TMP");
+    &[
+        Profile { name: "viewer", scopes: &[Read], package_cap: None },
+        Profile { name: "viewer-data", scopes: &[Read, Data], package_cap: None },
+        Profile { name: "viewer-sql", scopes: &[Read, Data, Sql], package_cap: None },
+        Profile { name: "developer", scopes: &[Read, Write, Transports, Git], package_cap: LOCAL },
+        Profile { name: "developer-data", scopes: &[Read, Write, Transports, Git, Data], package_cap: LOCAL },
+        Profile { name: "developer-sql", scopes: &[Read, Write, Transports, Git, Data, Sql], package_cap: LOCAL },
+        Profile { name: "admin", scopes: &[Admin], package_cap: None },
+    ]
+};

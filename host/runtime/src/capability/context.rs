@@ -1,0 +1,45 @@
+//! `context`: the log, progress and the clock.
+
+use std::time::Duration;
+
+use super::wit::context;
+use crate::audit::{Event, Level};
+use crate::sandbox::Guest;
+
+const MAX_LOG_LINES: usize = 1000;
+
+impl Guest {
+    fn write_log(&mut self, level: Level, message: &str) {
+        self.log_lines += 1;
+        let message = match self.log_lines {
+            ..MAX_LOG_LINES => format!("{message:.2000}"),
+            MAX_LOG_LINES => "further lines of this call are dropped".to_owned(),
+            _ => return,
+        };
+        self.call
+            .scope
+            .audit
+            .emit(level, &Event::Log { plugin_name: Some(&self.plugin.manifest.name), message: &message });
+    }
+}
+
+impl context::Host for Guest {
+    async fn log(&mut self, level: String, message: String) -> wasmtime::Result<()> {
+        self.write_log(Level::parse(&level).unwrap_or(Level::Info), &message);
+        Ok(())
+    }
+
+    async fn progress(&mut self, done: u64, total: Option<u64>, message: String) -> wasmtime::Result<()> {
+        self.call.scope.report_progress(done, total, &message);
+        Ok(())
+    }
+
+    async fn now(&mut self) -> wasmtime::Result<u64> {
+        Ok(jiff::Timestamp::now().as_millisecond().unsigned_abs())
+    }
+
+    async fn sleep(&mut self, milliseconds: u64) -> wasmtime::Result<()> {
+        tokio::time::sleep(Duration::from_millis(milliseconds)).await;
+        Ok(())
+    }
+}

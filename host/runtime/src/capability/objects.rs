@@ -1,0 +1,172 @@
+//! `objects`: change sets and locks.
+
+use adtbox_adt::reply::Message;
+use adtbox_adt::{Error, ObjectRef, Part, Result, code};
+use wasmtime::component::Resource;
+
+use super::Answer;
+use super::wit::objects;
+use crate::changes::{Applied, ChangeSet, Editor, Step};
+use crate::sandbox::Guest;
+
+/// Charged for each step and resource on top of its text, so that empty ones are bounded too.
+const OVERHEAD_BYTES: usize = 512;
+
+pub struct PendingChanges {
+    /// The first malformed step fails the whole set when it is applied.
+    changes: Result<ChangeSet>,
+    applied: Applied,
+    charged_bytes: usize,
+}
+
+pub struct HeldLock(Editor);
+
+fn object(reference: &objects::ObjectRef) -> Result<ObjectRef> {
+    ObjectRef::new(&reference.kind, &reference.name, reference.group.as_deref())
+}
+
+impl Guest {
+    /// What the host keeps for a plugin counts as the plugin's memory.
+    fn change(
+        &mut self,
+        set: &Resource<PendingChanges>,
+        bytes: usize,
+        edit: impl FnOnce(&mut ChangeSet) -> Result<()>,
+    ) -> wasmtime::Result<()> {
+        self.memory.charge(bytes + OVERHEAD_BYTES)?;
+        let pending = self.resources.get_mut(set)?;
+        pending.charged_bytes += bytes + OVERHEAD_BYTES;
+        if let Ok(changes) = &mut pending.changes
+            && let Err(error) = edit(changes)
+        {
+            pending.changes = Err(error);
+        }
+        Ok(())
+    }
+
+    fn add_step(
+        &mut self,
+        set: &Resource<PendingChanges>,
+        bytes: usize,
+        step: impl FnOnce() -> Result<Step>,
+    ) -> wasmtime::Result<()> {
+        self.change(set, bytes, |changes| step().map(|step| changes.steps.push(step)))
+    }
+}
+
+impl objects::Host for Guest {}
+
+impl objects::HostChangeSet for Guest {
+    async fn new(&mut self) -> wasmtime::Result<Resource<PendingChanges>> {
+        self.memory.charge(OVERHEAD_BYTES)?;
+        let changes = Ok(ChangeSet { steps: Vec::new(), transport: None, preaudit: true });
+        Ok(self.resources.push(PendingChanges {
+            changes,
+            applied: Applied::default(),
+            charged_bytes: OVERHEAD_BYTES,
+        })?)
+    }
+
+    async fn set_transport(&mut self, set: Resource<PendingChanges>, id: String) -> wasmtime::Result<()> {
+        self.change(&set, id.len(), |changes| {
+            changes.transport = Some(id);
+            Ok(())
+        })
+    }
+
+    async fn set_preaudit(&mut self, set: Resource<PendingChanges>, enabled: bool) -> wasmtime::Result<()> {
+        self.change(&set, 0, |changes| {
+            changes.preaudit = enabled;
+            Ok(())
+        })
+    }
+
+    async fn create(
+        &mut self,
+        set: Resource<PendingChanges>,
+        new: objects::ObjectRef,
+        package: String,
+        description: String,
+    ) -> wasmtime::Result<()> {
+        self.add_step(&set, description.len(), || {
+            Ok(Step::Create { object: object(&new)?, package: ObjectRef::checked_name(&package)?, description })
+        })
+    }
+
+    async fn write_source(
+        &mut self,
+        set: Resource<PendingChanges>,
+        target: objects::ObjectRef,
+        part: String,
+        source: String,
+    ) -> wasmtime::Result<()> {
+        self.add_step(&set, source.len(), || {
+            Ok(Step::Write { object: object(&target)?, part: Part::parse(&part)?, source })
+        })
+    }
+
+    async fn delete(&mut self, set: Resource<PendingChanges>, target: objects::ObjectRef) -> wasmtime::Result<()> {
+        self.add_step(&set, 0, || Ok(Step::Delete { object: object(&target)? }))
+    }
+
+    async fn activate(
+        &mut self,
+        set: Resource<PendingChanges>,
+        targets: Vec<objects::ObjectRef>,
+    ) -> wasmtime::Result<()> {
+        let bytes = targets.len().saturating_mul(OVERHEAD_BYTES);
+        self.add_step(&set, bytes, || {
+            Ok(Step::Activate { objects: targets.iter().map(object).collect::<Result<_>>()? })
+        })
+    }
+
+    async fn apply(&mut self, set: Resource<PendingChanges>) -> Answer<()> {
+        let used = Err(Error::new(code::PLUGIN_FAILED, "a change set can be applied only once"));
+        let changes = std::mem::replace(&mut self.resources.get_mut(&set)?.changes, used);
+        let pending = self.resources.get_mut(&set)?;
+        let result = async { self.call.apply(&changes?).await }.await.map(|applied| pending.applied = applied);
+        self.answer(result)
+    }
+
+    async fn messages(&mut self, set: Resource<PendingChanges>) -> wasmtime::Result<Vec<objects::Message>> {
+        let messages = self.resources.get(&set)?.applied.messages.iter().cloned();
+        let on_wire = messages.map(|Message { severity, text, object, line, uri }| objects::Message {
+            severity: severity.as_str().to_owned(),
+            text,
+            object,
+            line,
+            uri,
+        });
+        Ok(on_wire.collect())
+    }
+
+    async fn transports(&mut self, set: Resource<PendingChanges>) -> wasmtime::Result<Vec<String>> {
+        Ok(self.resources.get(&set)?.applied.transports.clone())
+    }
+
+    async fn drop(&mut self, set: Resource<PendingChanges>) -> wasmtime::Result<()> {
+        self.memory.refund(self.resources.delete(set)?.charged_bytes);
+        Ok(())
+    }
+}
+
+impl objects::HostLock for Guest {
+    async fn acquire(&mut self, target: objects::ObjectRef, transport: Option<String>) -> Answer<Resource<HeldLock>> {
+        let editor = async { self.call.edit(&object(&target)?, transport.as_deref()).await }.await;
+        Ok(match self.answer(editor)? {
+            Ok(editor) => Ok(self.resources.push(HeldLock(editor))?),
+            Err(error) => Err(error),
+        })
+    }
+
+    async fn write_source(&mut self, lock: Resource<HeldLock>, part: String, source: String) -> Answer<()> {
+        let HeldLock(editor) = self.resources.get_mut(&lock)?;
+        let result = async { editor.write(&self.call, Part::parse(&part)?, &source).await }.await;
+        self.answer(result)
+    }
+
+    async fn drop(&mut self, lock: Resource<HeldLock>) -> wasmtime::Result<()> {
+        self.resources.delete(lock)?.0.close(&self.call).await;
+        Ok(())
+    }
+}

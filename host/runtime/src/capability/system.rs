@@ -1,0 +1,38 @@
+//! `system`: facts about the SAP system.
+
+use adtbox_adt::Result;
+use adtbox_policy::Effects;
+
+use super::Answer;
+use super::wit::system;
+use crate::call::Call;
+use crate::sandbox::Guest;
+
+/// A cached fact needs the same right as the request that fetched it.
+async fn fact<T>(call: &Call, fact: impl Future<Output = Result<T>>) -> Result<T> {
+    call.scope.count_request()?;
+    call.gated(call.authority.check_effects(Effects::READ))?;
+    fact.await
+}
+
+impl system::Host for Guest {
+    async fn release(&mut self) -> Answer<String> {
+        let release = fact(&self.call, self.call.release()).await;
+        self.answer(release)
+    }
+
+    async fn is_cloud(&mut self) -> Answer<bool> {
+        let is_cloud = fact(&self.call, self.call.is_cloud()).await;
+        self.answer(is_cloud)
+    }
+
+    async fn has_collection(&mut self, path: String) -> Answer<bool> {
+        let collection = fact(&self.call, self.call.collection(&path)).await;
+        self.answer(collection.map(|found| found.is_some()))
+    }
+
+    async fn user(&mut self) -> Answer<String> {
+        let user = fact(&self.call, self.call.user()).await;
+        self.answer(user)
+    }
+}

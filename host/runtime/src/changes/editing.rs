@@ -1,0 +1,88 @@
+//! Writing and deleting under a lock.
+
+use std::sync::Arc;
+
+use adtbox_adt::xml::{Element, ns};
+use adtbox_adt::{ObjectRef, Part, Request, Result, normalize_source};
+use adtbox_policy::Target;
+use adtbox_sap::locked;
+
+use super::check_writable;
+use crate::call::Call;
+use crate::locks::{Lock, Recording};
+
+/// A locked object, with the request that records its changes.
+pub(crate) struct Editor {
+    lock: Arc<Lock>,
+    pub transport: Option<String>,
+    has_test_include: bool,
+}
+
+impl Call {
+    /// A lock that a plugin holds for itself. A dry run cannot know what it would do with it.
+    pub async fn edit(&self, object: &ObjectRef, transport: Option<&str>) -> Result<Editor> {
+        self.begin_change()?;
+        check_writable(object, Part::Main)?;
+        let transport = self.requested_transport(transport)?;
+        self.allowed_package(&Target::Object(object.clone())).await?;
+        if self.authority.is_dry_run() {
+            return Err(locked(&self.scope.preview).stop_at(format!("lock {object}")));
+        }
+        Editor::open(self, object, transport.as_deref()).await
+    }
+}
+
+impl Editor {
+    pub(super) async fn open(call: &Call, object: &ObjectRef, requested: Option<&str>) -> Result<Self> {
+        let metadata = call.metadata(object).await?;
+        let (lock, recording) = call.lock(object).await?;
+        let transport = match recording {
+            Recording { holder: Some(holder), .. } => call.adopt_holder(object, &holder, requested).map(Some),
+            Recording { is_local: true, .. } => Ok(None),
+            _ if requested.is_some() => Ok(requested.map(String::from)),
+            _ => call.choose_transport(object, metadata.package.as_deref().unwrap_or_default(), false, None).await,
+        };
+        if transport.is_err() {
+            call.scope.release(&lock).await;
+        }
+        Ok(Self { lock, transport: transport?, has_test_include: metadata.parts.contains(&Part::TestClasses) })
+    }
+
+    pub fn object(&self) -> &ObjectRef {
+        &self.lock.object
+    }
+
+    pub async fn write(&mut self, call: &Call, part: Part, source: &str) -> Result<()> {
+        check_writable(self.object(), part)?;
+        if part == Part::TestClasses && !self.has_test_include {
+            self.create_test_include(call).await?;
+        }
+        let request = Request::new("PUT", self.object().source_path(part))
+            .body("text/plain; charset=utf-8", normalize_source(source));
+        let include = if part == Part::Main { String::new() } else { format!(" {}", part.as_str()) };
+        self.send(call, format!("write {}{include}", self.object()), request).await
+    }
+
+    pub(super) async fn delete(&self, call: &Call) -> Result<()> {
+        self.send(call, format!("delete {}", self.object()), Request::new("DELETE", self.object().path())).await
+    }
+
+    pub async fn close(self, call: &Call) {
+        call.scope.release(&self.lock).await;
+    }
+
+    async fn create_test_include(&mut self, call: &Call) -> Result<()> {
+        let body = Element::new(ns::CLASS, "abapClassInclude")
+            .with_attribute(ns::CORE, "name", self.object().name())
+            .with_attribute(ns::CLASS, "includeType", Part::TestClasses.as_str());
+        let request = Request::post(self.object().path().join("includes")).body("application/*", body.to_xml());
+        self.send(call, format!("create the test include of {}", self.object()), request).await?;
+        self.has_test_include = true;
+        Ok(())
+    }
+
+    async fn send(&self, call: &Call, step: String, request: Request) -> Result<()> {
+        let request = request.optional_query("corrNr", self.transport.as_ref());
+        call.scope.ledger.record(step, call.send_locked(&self.lock, request)).await.map(drop)
+    }
+}

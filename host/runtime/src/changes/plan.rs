@@ -1,0 +1,92 @@
+//! Authorizes a whole change set before any of it happens.
+
+use std::collections::{HashMap, HashSet};
+
+use adtbox_adt::{Error, ObjectRef, Part, Result};
+use adtbox_policy::{Target, transport_id};
+use adtbox_sap::locked;
+
+use super::{ChangeSet, Step, check_writable};
+use crate::call::Call;
+
+#[derive(Default)]
+pub(super) struct Plan(HashMap<ObjectRef, Planned>);
+
+#[derive(Clone)]
+pub(super) struct Planned {
+    pub package: String,
+    pub transport: Option<String>,
+}
+
+impl Plan {
+    pub fn of(&self, object: &ObjectRef) -> Option<&Planned> {
+        self.0.get(object)
+    }
+
+    pub fn transport_of(&self, object: &ObjectRef) -> Option<&str> {
+        self.of(object)?.transport.as_deref()
+    }
+}
+
+impl Call {
+    pub(super) async fn plan(&self, changes: &ChangeSet) -> Result<Plan> {
+        let requested = self.requested_transport(changes.transport.as_deref())?;
+        changes.steps.iter().try_for_each(check_step)?;
+        let edited: HashSet<_> = changes.steps.iter().filter_map(Step::edited).collect();
+        // For a single object, its lock names the transport before anything is written.
+        let asks_for_transports = edited.len() > 1 || self.authority.is_dry_run();
+
+        let mut plan = Plan::default();
+        for step in &changes.steps {
+            if let Step::Create { object, package, .. } = step {
+                let package = self.allowed_package(&Target::Package(package.clone())).await?;
+                let transport = self.choose_transport(object, &package, true, requested.as_deref()).await?;
+                plan.0.insert(object.clone(), Planned { package, transport });
+                continue;
+            }
+            for object in step.objects() {
+                let previewed = || locked(&self.scope.preview).created(object);
+                let planned = match plan.0.remove(object).or_else(previewed) {
+                    Some(planned) => planned,
+                    None => {
+                        let package = self.allowed_package(&Target::Object(object.clone())).await?;
+                        let transport = if asks_for_transports && edited.contains(object) {
+                            self.choose_transport(object, &package, false, requested.as_deref()).await?
+                        } else {
+                            requested.clone()
+                        };
+                        Planned { package, transport }
+                    }
+                };
+                plan.0.insert(object.clone(), planned);
+            }
+        }
+        Ok(plan)
+    }
+
+    pub(super) fn requested_transport(&self, requested: Option<&str>) -> Result<Option<String>> {
+        let id = requested.map(transport_id).transpose()?;
+        id.iter().try_for_each(|id| self.gated(self.authority.check_transport(id)))?;
+        Ok(id)
+    }
+
+    pub(super) async fn allowed_package(&self, target: &Target) -> Result<String> {
+        let placement = self.place(target).await?;
+        self.gated(self.authority.check_placement(&placement))?;
+        Ok(placement.package)
+    }
+}
+
+fn check_step(step: &Step) -> Result<()> {
+    match step {
+        Step::Create { description, .. } if description.contains(char::is_control) => {
+            Err(Error::invalid_argument("a description must be one line without control characters"))
+        }
+        Step::Create { object, .. } | Step::Delete { object } => check_writable(object, Part::Main),
+        Step::Write { object, part, .. } => check_writable(object, *part),
+        Step::Activate { objects } if objects.is_empty() => {
+            Err(Error::invalid_argument("there is nothing to activate"))
+        }
+        Step::Activate { .. } => Ok(()),
+    }
+}

@@ -1,0 +1,72 @@
+//! What a call has changed so far, so that however it ends, its error says what SAP holds now.
+
+use std::sync::Mutex;
+
+use adtbox_adt::{Error, Result, code};
+use adtbox_sap::locked;
+
+const MAX_LISTED: usize = 20;
+
+#[derive(Default)]
+pub(crate) struct Ledger(Mutex<Entries>);
+
+#[derive(Default)]
+struct Entries {
+    done: Vec<String>,
+    in_flight: Option<String>,
+    unknown_outcome: Option<Error>,
+    stranded_locks: Vec<String>,
+}
+
+impl Ledger {
+    /// Makes one change, described as in `create CLAS ZCL_X`.
+    pub async fn record<T>(&self, step: String, change: impl Future<Output = Result<T>>) -> Result<T> {
+        self.check_certain()?;
+        locked(&self.0).in_flight = Some(step.clone());
+        let result = change.await.map_err(|error| Error { message: format!("{step}: {error}"), ..error });
+        let mut entries = locked(&self.0);
+        entries.in_flight = None;
+        match &result {
+            Ok(_) => entries.done.push(step),
+            Err(error) if error.is(code::OUTCOME_UNKNOWN) => entries.unknown_outcome = Some(error.clone()),
+            Err(_) => {}
+        }
+        result
+    }
+
+    /// After a change of unknown outcome, a plugin can neither repeat it nor build on it.
+    pub fn check_certain(&self) -> Result<()> {
+        locked(&self.0).unknown_outcome.clone().map_or(Ok(()), Err)
+    }
+
+    pub fn note_stranded_lock(&self, description: String) {
+        locked(&self.0).stranded_locks.push(description);
+    }
+
+    /// Adds what the caller must know to the call's result. A plugin cannot hide it.
+    pub fn settle<T>(&self, result: Result<T>) -> Result<T> {
+        let Entries { done, in_flight, unknown_outcome, stranded_locks } = std::mem::take(&mut *locked(&self.0));
+        let mut error = match (unknown_outcome, result) {
+            (Some(error), _) | (None, Err(error)) => error,
+            (None, Ok(value)) if stranded_locks.is_empty() => return Ok(value),
+            (None, Ok(_)) => Error::new(code::LOCK_NOT_RELEASED, "the work was done, but unlocking failed"),
+        };
+        let mut add = |line: String| error.message.extend(["\n", &line]);
+        if let Some(step) = &in_flight {
+            add(format!("The outcome of `{step}` is unknown: it was under way, and was not repeated."));
+        }
+        if !done.is_empty() {
+            let more = done.len().checked_sub(MAX_LISTED + 1).map(|more| format!(" and {} more", more + 1));
+            let listed = done[..done.len().min(MAX_LISTED)].join(", ");
+            add(format!("Already done, and not undone: {listed}{}.", more.unwrap_or_default()));
+        }
+        stranded_locks.iter().for_each(|lock| add(format!("A lock may remain on {lock}.")));
+        let advice = [
+            in_flight.map(|_| "read the object to see what SAP has now"),
+            stranded_locks.first().map(|_| "a lock ends with its SAP session, or is removed in transaction SM12"),
+        ];
+        let hints: Vec<_> = error.hint.as_deref().into_iter().chain(advice.into_iter().flatten()).collect();
+        error.hint = (!hints.is_empty()).then(|| hints.join("; "));
+        Err(error)
+    }
+}

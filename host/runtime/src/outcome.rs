@@ -1,0 +1,66 @@
+//! What a call gives back, and the MCP envelope that both front ends can show.
+
+use adtbox_adt::{Error, Result};
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+#[derive(Debug, Default)]
+pub struct Outcome {
+    pub text: Vec<String>,
+    pub data: Option<Map<String, Value>>,
+    /// Remarks that are no part of the result.
+    pub notes: Vec<String>,
+    /// It ran without an error but did not get to the end, so it must not count as a pass.
+    pub incomplete: bool,
+}
+
+impl Outcome {
+    pub(crate) fn of(text: String, data: &impl Serialize) -> Self {
+        let data = serde_json::to_value(data).and_then(serde_json::from_value).ok();
+        Self { text: vec![text], data, ..Self::default() }
+    }
+
+    /// For readers that see the data alone.
+    pub fn data_with_notes(self) -> Option<Map<String, Value>> {
+        let mut data = self.data?;
+        if !self.notes.is_empty() {
+            data.insert("notes".to_owned(), self.notes.into());
+        }
+        Some(data)
+    }
+
+    pub fn text_size(&self) -> usize {
+        self.text.iter().chain(&self.notes).map(String::len).sum()
+    }
+}
+
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Envelope {
+    pub content: Vec<TextBlock>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_error: bool,
+}
+
+#[derive(Debug, Serialize)]
+#[serde(tag = "type", rename = "text")]
+pub struct TextBlock {
+    pub text: String,
+}
+
+impl Envelope {
+    pub fn of(result: &Result<Outcome>) -> Self {
+        let texts = match result {
+            Ok(outcome) => {
+                let notes: String = outcome.notes.iter().map(|note| format!("Note: {note}\n\n")).collect();
+                let (first, rest) = outcome.text.split_first().map_or(("", &[][..]), |(first, rest)| (first, rest));
+                // A note before an empty list would keep scripts from parsing its first line.
+                let first = if first == "[]" { format!("[]\n\n{notes}").trim_end().to_owned() } else { notes + first };
+                [first].into_iter().chain(rest.iter().cloned()).collect()
+            }
+            Err(Error { message, hint: Some(hint), .. }) => vec![format!("{message}\n\nHint: {hint}")],
+            Err(Error { message, .. }) => vec![message.clone()],
+        };
+        Self { content: texts.into_iter().map(|text| TextBlock { text }).collect(), is_error: result.is_err() }
+    }
+}

@@ -1,0 +1,120 @@
+//! Asks SAP where a target lives. A plugin's word is never taken for it, and a failed look-up denies.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+use adtbox_adt::reply::{Metadata, Package};
+use adtbox_adt::{Error, ObjectRef, Result, code};
+use adtbox_policy::{Placement, Target};
+use adtbox_sap::locked;
+use futures_util::future::try_join_all;
+
+use crate::call::Call;
+
+const KEPT_FOR: Duration = Duration::from_secs(10 * 60);
+
+/// What is known of the package hierarchy, for subtree patterns.
+#[derive(Default)]
+pub(crate) struct Hierarchy {
+    parents: Expiring<Option<String>>,
+    children: Expiring<Vec<String>>,
+}
+
+#[derive(Default)]
+struct Expiring<T>(Mutex<HashMap<String, (Instant, T)>>);
+
+impl<T: Clone> Expiring<T> {
+    async fn get_or_fetch(&self, package: &str, fetch: impl Future<Output = Result<T>>) -> Result<T> {
+        if let Some((_, known)) = locked(&self.0).get(package).filter(|(at, _)| at.elapsed() < KEPT_FOR) {
+            return Ok(known.clone());
+        }
+        let fetched = fetch.await?;
+        locked(&self.0).insert(package.to_owned(), (Instant::now(), fetched.clone()));
+        Ok(fetched)
+    }
+}
+
+impl Call {
+    /// It is kept until [`Self::forget_objects`], so one change asks once.
+    pub async fn metadata(&self, object: &ObjectRef) -> Result<Metadata> {
+        if let Some(known) = locked(&self.objects).get(object) {
+            return Ok(known.clone());
+        }
+        let metadata =
+            Metadata::parse(self.look_up(object.metadata_request()).await?).map_err(|error| match &*error.code {
+                code::NOT_FOUND => Error { message: format!("{object} was not found. {error}"), ..error },
+                _ => Error { message: format!("the package of {object} cannot be found out: {error}"), ..error },
+            })?;
+        locked(&self.objects).insert(object.clone(), metadata.clone());
+        Ok(metadata)
+    }
+
+    pub fn forget_objects(&self) {
+        locked(&self.objects).clear();
+    }
+
+    pub async fn place(&self, target: &Target) -> Result<Placement> {
+        let package = match target {
+            Target::Package(name) => name.clone(),
+            Target::Object(object) => self.metadata(object).await?.package.ok_or_else(|| {
+                Error::new(code::POLICY_DENIED, format!("SAP names no package for {object}, so it may not be changed"))
+            })?,
+        };
+        let roots = self.authority.deciding_roots(&package);
+        let ancestors = self.ancestors(&package, &roots).await.map_err(|error| {
+            let message = format!(
+                "Operations on package '{package}' are blocked, because its place in the hierarchy is unknown: {error}"
+            );
+            // A failed logon or a lost connection is reported as what it is.
+            let is_answer = error.is_absent() || error.is(code::SAP_HTTP_ERROR);
+            Error { code: if is_answer { code::POLICY_DENIED.into() } else { error.code }, message, hint: error.hint }
+        })?;
+        Ok(Placement { package, ancestors })
+    }
+
+    /// At least those of `roots` that lie above `package`.
+    async fn ancestors(&self, package: &str, roots: &[&str]) -> Result<Vec<String>> {
+        if roots.is_empty() {
+            return Ok(Vec::new());
+        }
+        match self.walk_up(package).await {
+            // 7.50 has no resource for a package, only its tree.
+            Err(error) if error.is(code::CAPABILITY_NOT_AVAILABLE) => {
+                let mut containing = Vec::new();
+                for root in roots {
+                    containing.extend(self.is_below(root, package).await?.then(|| (*root).to_owned()));
+                }
+                Ok(containing)
+            }
+            ancestors => ancestors,
+        }
+    }
+
+    async fn walk_up(&self, package: &str) -> Result<Vec<String>> {
+        let mut ancestors = Vec::<String>::new();
+        loop {
+            let current = ancestors.last().map_or(package, String::as_str);
+            let fetch = async { Ok(Package::parse(self.look_up(Package::request(current)).await?)?.parent) };
+            match self.system()?.hierarchy.parents.get_or_fetch(current, fetch).await? {
+                Some(parent) if !ancestors.contains(&parent) => ancestors.push(parent),
+                _ => return Ok(ancestors),
+            }
+        }
+    }
+
+    async fn is_below(&self, root: &str, package: &str) -> Result<bool> {
+        let mut seen = HashSet::new();
+        let mut level = vec![root.to_owned()];
+        while !level.is_empty() && !level.iter().any(|name| name.eq_ignore_ascii_case(package)) {
+            let below = try_join_all(level.iter().map(|name| self.subpackages(name)).collect::<Vec<_>>()).await?;
+            level = below.into_iter().flatten().filter(|name| seen.insert(name.clone())).collect();
+        }
+        Ok(!level.is_empty())
+    }
+
+    async fn subpackages(&self, package: &str) -> Result<Vec<String>> {
+        let fetch = async { Package::parse_subpackages(self.look_up(Package::tree_request(package)).await?) };
+        self.system()?.hierarchy.children.get_or_fetch(package, fetch).await
+    }
+}

@@ -1,0 +1,75 @@
+//! Keeps compiled plugins in a private folder. A cache that cannot be used costs time, never a failure.
+//!
+//! A file is wasmtime's artifact followed by its CRC-32. Its name holds the component's digest and
+//! a hash of the engine, so neither can change under it.
+
+use std::fs;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::io::{self, BufRead, BufReader};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use wasmtime::Engine;
+use wasmtime::component::Component;
+
+use crate::Plugin;
+use crate::audit::{Audit, Level};
+use crate::private_dir::PrivateDir;
+
+/// What CRC-32 gives for any bytes followed by their own CRC-32.
+const INTACT: u32 = 0x2144_DF1C;
+const KEPT_FOR: Duration = Duration::from_secs(90 * 24 * 60 * 60);
+
+pub(super) fn load_or_compile(
+    engine: &Engine,
+    plugin: &Plugin,
+    folder: Option<PathBuf>,
+    audit: &Audit,
+) -> wasmtime::Result<Component> {
+    let mut engine_hash = DefaultHasher::new();
+    engine.precompile_compatibility_hash().hash(&mut engine_hash);
+    let name = format!("{}-{:016x}.cwasm", plugin.digest, engine_hash.finish());
+    let unusable = |error: &io::Error| {
+        audit.remark(Level::Warn, &format!("the plugin cache cannot be used, which slows each start: {error}"))
+    };
+    let folder = folder.and_then(|path| PrivateDir::open(path).inspect_err(unusable).ok());
+
+    if let Some(component) = folder.as_ref().and_then(|folder| load(engine, folder, &name).ok()) {
+        return Ok(component);
+    }
+    let component = Component::new(engine, &plugin.component)?;
+    if let Some(folder) = folder {
+        let mut artifact = component.serialize()?;
+        artifact.extend(crc32fast::hash(&artifact).to_le_bytes());
+        _ = folder.write(&name, &artifact).inspect_err(unusable);
+        remove_old(&folder);
+    }
+    Ok(component)
+}
+
+fn load(engine: &Engine, folder: &PrivateDir, name: &str) -> wasmtime::Result<Component> {
+    let mut file = BufReader::with_capacity(64 << 10, folder.file(name)?);
+    let mut checksum = crc32fast::Hasher::new();
+    while let chunk @ [_, ..] = file.fill_buf()? {
+        checksum.update(chunk);
+        let length = chunk.len();
+        file.consume(length);
+    }
+    wasmtime::ensure!(checksum.finalize() == INTACT, "the cached file is damaged");
+    // SAFETY: only this user can write the folder and the file, the checksum shows it to be what
+    // `serialize` gave, and files are replaced by renaming, so a mapped one never changes.
+    #[allow(unsafe_code)]
+    unsafe {
+        Component::deserialize_file(engine, folder.path().join(name))
+    }
+}
+
+/// Each upgrade leaves files that nothing will ask for again.
+fn remove_old(folder: &PrivateDir) {
+    for entry in fs::read_dir(folder.path()).into_iter().flatten().flatten() {
+        let age = entry.metadata().and_then(|metadata| metadata.modified()).ok().and_then(|at| at.elapsed().ok());
+        if age.is_some_and(|age| age > KEPT_FOR) && entry.path().extension().is_some_and(|it| it == "cwasm") {
+            _ = fs::remove_file(entry.path());
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! One SAP system: its connection, and facts about it that are fetched when first needed.
+
+use std::io::BufReader;
+use std::path::PathBuf;
+
+use adtbox_adt::reply::{Collection, Component, SessionInfo};
+use adtbox_adt::{Error, Request, Response, Result, code};
+use adtbox_sap::{Connection, ConnectionSettings};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+use tokio::sync::OnceCell;
+
+use crate::call::Call;
+use crate::placement::Hierarchy;
+use crate::private_dir::PrivateDir;
+
+const FORMAT_VERSION: u32 = 1;
+const KEPT_FOR_SECONDS: i64 = 24 * 60 * 60;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SystemType {
+    Detect,
+    Cloud,
+    OnPremise,
+}
+
+pub(crate) struct System {
+    pub connection: Connection,
+    pub hierarchy: Hierarchy,
+    kind: SystemType,
+    cache_dir: Option<PathBuf>,
+    components: OnceCell<Vec<Component>>,
+    collections: OnceCell<Vec<Collection>>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Stored<T> {
+    version: u32,
+    fetched_at: i64,
+    items: Vec<T>,
+}
+
+impl System {
+    pub fn new(settings: ConnectionSettings, kind: SystemType, cache_dir: Option<PathBuf>) -> Self {
+        Self {
+            connection: Connection::new(settings),
+            hierarchy: Hierarchy::default(),
+            kind,
+            cache_dir,
+            components: OnceCell::new(),
+            collections: OnceCell::new(),
+        }
+    }
+
+    fn file_name(&self, fact: &str) -> String {
+        let ConnectionSettings { url, client, user, .. } = self.connection.settings();
+        let identity = format!("{url} {client} {}", user.as_deref().unwrap_or_default().to_uppercase());
+        format!("{:.32x}-{fact}.json", Sha256::digest(identity))
+    }
+}
+
+impl Call {
+    pub async fn release(&self) -> Result<String> {
+        let basis = self.components().await?.iter().find(|component| component.name == "SAP_BASIS");
+        let unknown = || Error::new(code::CAPABILITY_NOT_AVAILABLE, "this system does not tell its SAP_BASIS release");
+        basis.map(|basis| basis.release.clone()).ok_or_else(unknown)
+    }
+
+    pub async fn is_cloud(&self) -> Result<bool> {
+        Ok(match self.system()?.kind {
+            SystemType::Detect => self.components().await?.iter().any(|component| component.name == "SAP_CLOUD"),
+            kind => kind == SystemType::Cloud,
+        })
+    }
+
+    pub async fn collection(&self, path: &str) -> Result<Option<&Collection>> {
+        let fetch = || self.stored_or_fetched("collections", Collection::request(), Collection::parse_all);
+        Ok(self.system()?.collections.get_or_try_init(fetch).await?.iter().find(|collection| collection.is_at(path)))
+    }
+
+    pub async fn user(&self) -> Result<String> {
+        match &self.system()?.connection.settings().user {
+            Some(user) => Ok(user.clone()),
+            None => Ok(SessionInfo::parse(self.look_up(SessionInfo::request()).await?)?.user),
+        }
+    }
+
+    async fn components(&self) -> Result<&[Component]> {
+        let parse = |response: Response| match response.status {
+            // Old releases lack the resource, or serve it in no type that we know.
+            404 | 406 => Ok(Vec::new()),
+            _ => Component::parse_all(response),
+        };
+        let fetch = || self.stored_or_fetched("components", Component::request(), parse);
+        Ok(self.system()?.components.get_or_try_init(fetch).await?)
+    }
+
+    /// A cache that is missing, stale, damaged or unwritable only costs the request.
+    async fn stored_or_fetched<T: Serialize + DeserializeOwned>(
+        &self,
+        fact: &str,
+        request: Request,
+        parse: fn(Response) -> Result<Vec<T>>,
+    ) -> Result<Vec<T>> {
+        let system = self.system()?;
+        let (name, now) = (system.file_name(fact), jiff::Timestamp::now().as_second());
+        let folder = system.cache_dir.clone().and_then(|path| PrivateDir::open(path).ok());
+        let file = folder.as_ref().and_then(|folder| folder.file(&name).ok());
+        let stored: Option<Stored<T>> = file.and_then(|file| serde_json::from_reader(BufReader::new(file)).ok());
+        let is_current =
+            |it: &Stored<T>| it.version == FORMAT_VERSION && (now - KEPT_FOR_SECONDS..=now).contains(&it.fetched_at);
+        if let Some(stored) = stored.filter(is_current) {
+            return Ok(stored.items);
+        }
+        let fetched = Stored { version: FORMAT_VERSION, fetched_at: now, items: parse(self.look_up(request).await?)? };
+        if let (Some(folder), Ok(json)) = (folder, serde_json::to_vec(&fetched)) {
+            _ = folder.write(&name, &json);
+        }
+        Ok(fetched.items)
+    }
+}

@@ -1,0 +1,251 @@
+//! Sends an approved request, and decides when sending it again is safe.
+
+use std::sync::{Mutex, OnceLock};
+use std::time::Duration;
+
+use adtbox_adt::reply::Exception;
+use adtbox_adt::{Error, Response, Result, code};
+use adtbox_policy::{Approved, Conduct, SessionRequest};
+use tokio::sync::Semaphore;
+
+use crate::client::Client;
+use crate::cookies::Jar;
+use crate::exchange::{Attempt, Reply, Token};
+use crate::failure::outcome_unknown;
+use crate::logon::{Logon, Refusal};
+use crate::negotiation::Offer;
+use crate::session::Session;
+use crate::{ConnectionSettings, Context, Observer, locked};
+
+const MAX_RETRY_WAIT: Duration = Duration::from_secs(60);
+const DEFAULT_RETRY_WAIT: Duration = Duration::from_secs(1);
+/// HEAD is cheapest but some systems refuse it, and early 7.40 gives a token only on the long document.
+const TOKEN_SOURCES: [SessionRequest; 3] =
+    [SessionRequest::HeadCoreDiscovery, SessionRequest::GetCoreDiscovery, SessionRequest::GetDiscovery];
+/// With these exceptions SAP says that it created nothing, whatever the status.
+const REFUSED_CREATES: &[&str] =
+    &["ExceptionResourceAlreadyExists", "ExceptionResourceCreationFailure", "ExceptionResourceLockConflict"];
+
+pub struct Connection {
+    pub(crate) settings: ConnectionSettings,
+    pub(crate) logon: Logon,
+    pub(crate) slots: Semaphore,
+    client: OnceLock<Result<Client>>,
+    /// The stateless session that all calls share.
+    session: Session,
+    configured_cookies: Mutex<Jar>,
+}
+
+/// Each cause of a repeat counts once for each request.
+#[derive(Default)]
+struct Repeats {
+    cookies: bool,
+    token: bool,
+    session: bool,
+    overload: bool,
+}
+
+fn first_time(happened: &mut bool) -> bool {
+    !std::mem::replace(happened, true)
+}
+
+impl Connection {
+    /// Touches no file and no network.
+    pub fn new(settings: ConnectionSettings) -> Self {
+        Self {
+            slots: Semaphore::new(settings.max_concurrent),
+            settings,
+            logon: Logon::default(),
+            client: OnceLock::new(),
+            session: Session::default(),
+            configured_cookies: Mutex::default(),
+        }
+    }
+
+    pub fn settings(&self) -> &ConnectionSettings {
+        &self.settings
+    }
+
+    /// Reads the certificate and cookie files now, which the first request would otherwise do.
+    pub fn prepare(&self) -> Result<()> {
+        self.client().map(drop)
+    }
+
+    pub(crate) fn client(&self) -> Result<&Client> {
+        let client = self.client.get_or_init(|| self.load_cookies().and_then(|_| Client::new(&self.settings)));
+        client.as_ref().map_err(Error::clone)
+    }
+
+    /// Whether they differ from the ones in use.
+    fn load_cookies(&self) -> Result<bool> {
+        let fresh = Jar::configured(&self.settings.cookies, self.settings.url.host_str().unwrap_or_default())?;
+        let mut known = locked(&self.configured_cookies);
+        let has_changed = *known != fresh;
+        if has_changed {
+            self.session.reset(fresh.clone());
+            *known = fresh;
+        }
+        Ok(has_changed)
+    }
+
+    pub async fn send(&self, approved: &Approved, observer: &dyn Observer) -> Result<Response> {
+        self.send_on(&self.session, approved, observer).await
+    }
+
+    /// The caller sends a context's requests one at a time.
+    pub async fn send_in(&self, context: &Context, approved: &Approved, observer: &dyn Observer) -> Result<Response> {
+        self.send_on(&context.0, approved, observer).await
+    }
+
+    /// SAP learns of the context with its first request.
+    pub async fn open_context(&self, observer: &dyn Observer) -> Result<Context> {
+        self.check_csrf(observer).await?;
+        Ok(Context::forked_from(&self.session))
+    }
+
+    /// Ends the context, which also frees any lock that is still in it.
+    pub async fn end_context(&self, context: &Context, observer: &dyn Observer) -> Result<()> {
+        if !context.is_established() {
+            return Ok(());
+        }
+        let last =
+            Session { secrets: Mutex::new(std::mem::take(&mut *locked(&context.0.secrets))), ..Session::default() };
+        self.send_on(&last, &SessionRequest::EndContext.approved(), observer).await.map(drop)
+    }
+
+    /// Logs on with one request. After a 401 or 403, later requests fail without reaching SAP.
+    pub async fn check_credentials(&self, observer: &dyn Observer) -> Result<()> {
+        let forbidden = Refusal::Forbidden.into_error(&self.settings);
+        match self.send(&SessionRequest::GetCoreDiscovery.approved(), observer).await {
+            Ok(response) if response.status == 403 => {}
+            Err(error) if error == forbidden => {}
+            // 7.40 has no such resource, and says so only to a user that it knows.
+            Ok(response) if response.status == 404 => return Ok(()),
+            other => return other?.ok().map(drop),
+        }
+        self.logon.reject(&forbidden);
+        Err(forbidden)
+    }
+
+    /// Makes sure that the shared session has a CSRF token.
+    pub async fn check_csrf(&self, observer: &dyn Observer) -> Result<()> {
+        self.prepare()?;
+        self.token(&self.session, observer).await.map(drop)
+    }
+
+    async fn token(&self, session: &Session, observer: &dyn Observer) -> Result<String> {
+        let _alone = session.token_fetch.lock().await;
+        if let Some(token) = session.token() {
+            return Ok(token);
+        }
+        let mut last_status = 0;
+        for source in TOKEN_SOURCES {
+            let approved = source.approved();
+            let accept = approved.request().header_value("accept");
+            let attempt = Attempt { approved: &approved, session, accept, content_type: None, token: Token::Fetch };
+            let reply = self.exchange(attempt, observer).await?;
+            if let Some(token) = reply.token() {
+                return Ok(locked(&session.secrets).token.insert(token.to_owned()).clone());
+            }
+            last_status = reply.response.status;
+        }
+        Err(Error::new(code::SAP_CSRF_ERROR, format!("SAP gives no CSRF token (its last answer was {last_status})"))
+            .with_hint("check that the user has S_ADT_RES, and that no proxy removes the X-CSRF-Token header"))
+    }
+
+    async fn send_on(&self, session: &Session, approved: &Approved, observer: &dyn Observer) -> Result<Response> {
+        self.prepare()?;
+        let (request, conduct) = (approved.request(), approved.conduct());
+        let mut accept = Offer::accept(request.header_value("accept"));
+        let mut content_type = Offer::content_type(request.header_value("content-type"));
+        let mut repeats = Repeats::default();
+        loop {
+            let cookies_in_use = locked(&self.configured_cookies).clone();
+            let Reply { response, csrf } = match self.attempt(session, approved, &accept, &content_type, observer).await
+            {
+                Err(error)
+                    if error.is(code::SAP_AUTH_ERROR) && self.settings.cookies.file.is_some() && !session.stateful =>
+                {
+                    self.load_cookies()?;
+                    // A concurrent request may have been the one to load them.
+                    if *locked(&self.configured_cookies) != cookies_in_use && first_time(&mut repeats.cookies) {
+                        continue;
+                    }
+                    return Err(error);
+                }
+                reply => reply?,
+            };
+            match response.status {
+                403 if csrf.is_some_and(|header| header.eq_ignore_ascii_case("required")) => {
+                    if !first_time(&mut repeats.token) {
+                        return Err(Error::new(
+                            code::SAP_CSRF_ERROR,
+                            "SAP rejects the CSRF token that it has just given",
+                        )
+                        .with_hint(
+                            "check that a proxy or load balancer keeps cookies and sends a session to one server",
+                        ));
+                    }
+                    locked(&session.secrets).token = None;
+                }
+                400 if is_session_gone(&response) => {
+                    // Lock handles die with a context, so its requests are not repeated.
+                    if session.stateful || !first_time(&mut repeats.session) {
+                        return Err(
+                            Error::new(code::SAP_AUTH_ERROR, "the SAP session has expired").with_hint("try again")
+                        );
+                    }
+                    session.reset(cookies_in_use);
+                }
+                // A 406 may come after the work was done. A 415 comes before.
+                406 if !conduct.mutates() && accept.advance(&response) => {}
+                415 if content_type.advance(&response) => {}
+                429 | 503 if conduct != Conduct::Create && first_time(&mut repeats.overload) => {
+                    tokio::time::sleep(retry_wait(&response)).await;
+                }
+                _ => return settled(conduct, response),
+            }
+        }
+    }
+
+    async fn attempt(
+        &self,
+        session: &Session,
+        approved: &Approved,
+        accept: &Offer,
+        content_type: &Offer,
+        observer: &dyn Observer,
+    ) -> Result<Reply> {
+        let needs_token = !matches!(approved.request().method.as_str(), "GET" | "HEAD");
+        let token = if needs_token { Some(self.token(session, observer).await?) } else { None };
+        let (accept, content_type) = (accept.current.as_deref(), content_type.current.as_deref());
+        let token = token.as_deref().map_or(Token::None, Token::Use);
+        self.exchange(Attempt { approved, session, accept, content_type, token }, observer).await
+    }
+}
+
+/// Passes on a reply, unless it leaves open whether a change happened.
+fn settled(conduct: Conduct, response: Response) -> Result<Response> {
+    let is_open = match response.status {
+        406 | 502 | 504 => conduct.mutates(),
+        429 | 500.. => conduct == Conduct::Create && !REFUSED_CREATES.contains(&Exception::of(&response).kind.as_str()),
+        _ => false,
+    };
+    if is_open { Err(outcome_unknown(&Exception::of(&response).into_error().message)) } else { Ok(response) }
+}
+
+fn is_session_gone(response: &Response) -> bool {
+    let body = String::from_utf8_lossy(&response.body).to_ascii_lowercase();
+    body.contains("icmenosession") || body.contains("session timed out")
+}
+
+/// `Retry-After` holds seconds or a date.
+fn retry_wait(response: &Response) -> Duration {
+    let wait = response.header("retry-after").and_then(|value| {
+        let until = || {
+            jiff::fmt::rfc2822::parse(value).ok().map(|date| date.timestamp().duration_since(jiff::Timestamp::now()))
+        };
+        value.trim().parse().ok().map(Duration::from_secs).or_else(|| Some(until()?.try_into().unwrap_or_default()))
+    });
+    wait.unwrap_or(DEFAULT_RETRY_WAIT).min(MAX_RETRY_WAIT)
+}

@@ -1,0 +1,223 @@
+//! One request and its reply on the wire. No retry is decided here.
+
+use std::fmt::Write;
+use std::time::{Duration, Instant};
+
+use adtbox_adt::{Error, Response, Result, code, percent_encode};
+use adtbox_policy::{Approved, Conduct};
+use reqwest::header::{HeaderMap, HeaderValue, SET_COOKIE};
+use reqwest::{Method, RequestBuilder};
+use secrecy::ExposeSecret;
+use tokio::sync::SemaphorePermit;
+
+use crate::failure::{Destination, proxy_error};
+use crate::logon::Refusal;
+use crate::session::Session;
+use crate::{Connection, locked};
+
+pub(crate) const CSRF_HEADER: &str = "x-csrf-token";
+/// The only headers of a reply that leave this crate.
+const PASSED_ON: &[&str] = &["content-type", "etag", "last-modified", "retry-after"];
+/// How long an unlock queues before it goes past the limit on concurrent requests.
+const CLEANUP_PATIENCE: Duration = Duration::from_secs(1);
+
+/// What the audit log learns about a request. The path has no query, which may hold a lock handle.
+pub struct Exchange<'a> {
+    pub method: &'a str,
+    pub path: String,
+    pub status: Option<u16>,
+    pub duration: Duration,
+    /// For a CSRF fetch, whether it gave a token.
+    pub gave_token: Option<bool>,
+}
+
+pub trait Observer: Sync {
+    fn observe(&self, exchange: &Exchange);
+}
+
+pub(crate) struct Attempt<'a> {
+    pub approved: &'a Approved,
+    pub session: &'a Session,
+    pub accept: Option<&'a str>,
+    pub content_type: Option<&'a str>,
+    pub token: Token<'a>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Token<'a> {
+    None,
+    Fetch,
+    Use(&'a str),
+}
+
+pub(crate) struct Reply {
+    pub response: Response,
+    /// A token, or `Required`.
+    pub csrf: Option<String>,
+}
+
+impl Reply {
+    pub fn token(&self) -> Option<&str> {
+        self.csrf.as_deref().filter(|token| !token.is_empty() && !token.eq_ignore_ascii_case("required"))
+    }
+}
+
+impl Connection {
+    pub(crate) async fn exchange(&self, attempt: Attempt<'_>, observer: &dyn Observer) -> Result<Reply> {
+        let conduct = attempt.approved.conduct();
+        let _turn = if conduct == Conduct::Cleanup { None } else { self.logon.wait_for_turn().await };
+        let _slot = self.wait_for_slot(conduct).await;
+
+        // Checked after the waits: another request may have been rejected meanwhile.
+        let rejection = self.logon.rejection();
+        let with_password = rejection.is_none() && self.settings.password.is_some();
+        if let Some(rejection) =
+            rejection.filter(|_| self.settings.cookies.file.is_none() && conduct != Conduct::Cleanup)
+        {
+            return Err(rejection);
+        }
+
+        let started = Instant::now();
+        let received = self.transmit(&attempt, with_password).await;
+        let request = attempt.approved.request();
+        let reply = received.as_ref().ok().map(|(reply, _)| reply);
+        observer.observe(&Exchange {
+            method: &request.method,
+            path: request.path.to_string(),
+            status: reply.map(|reply| reply.response.status),
+            duration: started.elapsed(),
+            gave_token: (attempt.token == Token::Fetch).then(|| reply.and_then(Reply::token).is_some()),
+        });
+        let (reply, headers) = received?;
+        self.check_logon(&attempt, &reply.response, &headers, with_password)?;
+        Ok(reply)
+    }
+
+    async fn wait_for_slot(&self, conduct: Conduct) -> Option<SemaphorePermit<'_>> {
+        match conduct {
+            Conduct::Cleanup => tokio::time::timeout(CLEANUP_PATIENCE, self.slots.acquire()).await.ok()?.ok(),
+            _ => self.slots.acquire().await.ok(),
+        }
+    }
+
+    async fn transmit(&self, attempt: &Attempt<'_>, with_password: bool) -> Result<(Reply, HeaderMap)> {
+        let (client, conduct) = (self.client()?, attempt.approved.conduct());
+        let timeout = if conduct == Conduct::LongChange { self.settings.long_timeout } else { self.settings.timeout };
+        let destination =
+            Destination { host: self.settings.url.authority(), proxy: client.proxy.as_deref(), timeout, conduct };
+        let request = self.build(&client.http, attempt, with_password).timeout(timeout);
+        let mut received = request.send().await.map_err(|error| destination.explain(&error))?;
+
+        let headers = std::mem::take(received.headers_mut());
+        let text = |name| headers.get(name).and_then(|value| value.to_str().ok()).map(String::from);
+        for cookie in headers.get_all(SET_COOKIE).iter().filter_map(|value| value.to_str().ok()) {
+            attempt.session.receive_cookie(cookie);
+        }
+        let limit = self.settings.max_response_bytes;
+        let mut body = Vec::new();
+        while let Some(chunk) = received.chunk().await.map_err(|error| destination.explain(&error))? {
+            if body.len() + chunk.len() > limit {
+                let error = Error::new(code::RESPONSE_TOO_LARGE, format!("SAP's reply is larger than {limit} bytes"));
+                return Err(
+                    destination.after_sending(error.with_hint("ask for less, or raise ADTBOX_MAX_RESPONSE_BYTES"))
+                );
+            }
+            body.extend_from_slice(&chunk);
+        }
+
+        let status = received.status().as_u16();
+        match (status, destination.proxy) {
+            (407, Some(proxy)) => return Err(proxy_error(format!("the proxy {proxy} rejected its logon (407)"))),
+            (502 | 504, Some(proxy)) => {
+                let message = format!("the proxy {proxy} got no answer from SAP at {} ({status})", destination.host);
+                let error = Error::new(code::SAP_CONNECTION_ERROR, message)
+                    .with_hint("check SAP_URL, and that the system is up");
+                return Err(destination.after_sending(error));
+            }
+            _ => {}
+        }
+        let passed_on = PASSED_ON.iter().filter_map(|name| Some(((*name).to_owned(), text(*name)?))).collect();
+        Ok((Reply { response: Response { status, headers: passed_on, body }, csrf: text(CSRF_HEADER) }, headers))
+    }
+
+    fn build(&self, http: &reqwest::Client, attempt: &Attempt, with_password: bool) -> RequestBuilder {
+        let (settings, request) = (&self.settings, attempt.approved.request());
+        let own = [("sap-client", settings.client.as_str()), ("sap-language", &settings.language)];
+        let saml = settings.disable_saml.then_some(("saml2", "disabled"));
+        let parameters = request.query.iter().map(|(key, value)| (key.as_str(), value.as_str())).chain(own).chain(saml);
+        let mut url = format!("{}{}", settings.url.as_str().trim_end_matches('/'), request.path);
+        for (at, (key, value)) in parameters.enumerate() {
+            _ = write!(url, "{}{}={}", if at == 0 { '?' } else { '&' }, percent_encode(key), percent_encode(value));
+        }
+
+        let cookies = locked(&attempt.session.secrets).jar.header();
+        let token = match attempt.token {
+            Token::None => None,
+            Token::Fetch => Some("fetch"),
+            Token::Use(token) => Some(token),
+        };
+        let headers = [
+            ("accept", attempt.accept),
+            ("content-type", attempt.content_type),
+            ("if-none-match", request.header_value("if-none-match")),
+            ("cookie", cookies.as_deref()),
+            (CSRF_HEADER, token),
+            ("x-sap-adt-sessiontype", attempt.session.stateful.then_some("stateful")),
+            ("x-sap-saml2", settings.disable_saml.then_some("disabled")),
+        ];
+        let method = Method::from_bytes(request.method.as_bytes()).unwrap_or_default();
+        let mut builder = http.request(method.clone(), url);
+        for (name, value) in headers.into_iter().filter_map(|(name, value)| Some((name, value?))) {
+            builder = builder.header(name, value);
+        }
+        if let (Some(user), Some(password), true) = (&settings.user, &settings.password, with_password) {
+            builder = builder.basic_auth(user, Some(password.expose_secret()));
+        }
+        if method.is_safe() {
+            return builder;
+        }
+        // Some gateways refuse a POST without a length, even an empty one.
+        builder.header("content-length", HeaderValue::from(request.body.len())).body(request.body.clone())
+    }
+
+    /// Turns a failed logon into an error, so that a logon page is never passed on as content.
+    fn check_logon(
+        &self,
+        attempt: &Attempt,
+        response: &Response,
+        headers: &HeaderMap,
+        with_password: bool,
+    ) -> Result<()> {
+        let wants_html = attempt.approved.request().header_value("accept").is_some_and(|it| it.contains("text/html"));
+        let is_lock = attempt.approved.conduct() == Conduct::Lock;
+        let refusal = match response.status {
+            400 | 401 | 403 if is_lock && response.is_html() && !with_password => {
+                let message =
+                    "SAP answered the lock request with a logon page, as 7.50 does if the object is being edited";
+                return Err(Error::new(code::OBJECT_LOCKED, message).with_hint("look for the lock in transaction SM12"));
+            }
+            401 => Refusal::Unauthorized,
+            200 if response.is_html() && !wants_html && !response.body.trim_ascii().is_empty() => Refusal::LogonPage,
+            // Some systems refuse HEAD alone, and a token fetch goes on to try GET.
+            403 if response.is_html() && !self.logon.was_accepted() && attempt.token != Token::Fetch => {
+                return Err(Refusal::Forbidden.into_error(&self.settings));
+            }
+            301..=303 | 307 | 308 => return Err(self.redirected(headers)),
+            _ => {
+                self.logon.note(response);
+                return Ok(());
+            }
+        };
+        let error = refusal.into_error(&self.settings);
+        self.logon.reject(&error);
+        Err(error)
+    }
+
+    fn redirected(&self, headers: &HeaderMap) -> Error {
+        let location = headers.get("location").and_then(|value| self.settings.url.join(value.to_str().ok()?).ok());
+        // Only the origin: the rest of a logon redirect can hold a ticket.
+        let origin = location.map_or_else(|| "another address".to_owned(), |url| url.origin().ascii_serialization());
+        Error::new(code::SAP_AUTH_ERROR, format!("SAP redirects to {origin}, and adtbox follows no redirect"))
+            .with_hint("for single sign-on, give cookies in SAP_COOKIE_FILE or set SAP_DISABLE_SAML=true; otherwise correct SAP_URL")
+    }
+}

@@ -1,0 +1,25 @@
+//! The connection to one SAP system: logon, cookies, CSRF, TLS, proxy, negotiation and stateful contexts.
+//!
+//! It sends only what the gate has approved, and its credentials, cookies and tokens never leave it.
+
+mod client;
+mod connection;
+mod cookies;
+mod exchange;
+mod failure;
+mod logon;
+mod negotiation;
+mod session;
+mod settings;
+
+pub use connection::Connection;
+pub use exchange::{Exchange, Observer};
+pub use session::Context;
+pub use settings::{ConnectionSettings, Cookies, NamedFile, Proxies, Tls};
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// No critical section here can leave its data half-changed, so a poisoned lock is still good.
+pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

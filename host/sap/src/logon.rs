@@ -1,0 +1,94 @@
+//! Keeps a wrong password from locking the user: it is tried by one request, and never again.
+
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+use adtbox_adt::{Error, Response, code};
+use tokio::sync::MutexGuard;
+
+use crate::{ConnectionSettings, locked};
+
+/// After a longer pause the session may have expired, and the password changed.
+const TRUSTED_FOR: Duration = Duration::from_secs(30);
+
+#[derive(Default)]
+pub(crate) struct Logon {
+    turn: tokio::sync::Mutex<()>,
+    last_accepted: Mutex<Option<Instant>>,
+    rejection: Mutex<Option<Error>>,
+}
+
+impl Logon {
+    /// While the logon is unproven, one request at a time gets the turn. Afterwards nobody needs it.
+    pub async fn wait_for_turn(&self) -> Option<MutexGuard<'_, ()>> {
+        let is_proven = || locked(&self.last_accepted).is_some_and(|at| at.elapsed() < TRUSTED_FOR);
+        if is_proven() {
+            return None;
+        }
+        Some(self.turn.lock().await).filter(|_| !is_proven())
+    }
+
+    pub fn was_accepted(&self) -> bool {
+        locked(&self.last_accepted).is_some()
+    }
+
+    /// An ADT exception proves the logon too. Other errors can come from in front of it.
+    pub fn note(&self, response: &Response) {
+        if response.status < 400 || response.header("content-type").is_some_and(|media_type| media_type.contains("xml"))
+        {
+            *locked(&self.last_accepted) = Some(Instant::now());
+        }
+    }
+
+    pub fn reject(&self, error: &Error) {
+        *locked(&self.last_accepted) = None;
+        locked(&self.rejection).get_or_insert_with(|| error.clone());
+    }
+
+    pub fn rejection(&self) -> Option<Error> {
+        locked(&self.rejection).clone()
+    }
+}
+
+/// The ways in which SAP says that it does not know the caller.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Refusal {
+    Unauthorized,
+    LogonPage,
+    Forbidden,
+}
+
+impl Refusal {
+    pub fn into_error(self, settings: &ConnectionSettings) -> Error {
+        let who = match &settings.user {
+            Some(user) => format!("user {user} in client {}", settings.client),
+            None => format!("client {}", settings.client),
+        };
+        let message = match self {
+            Self::Unauthorized => format!("SAP rejected the logon for {who} (401)"),
+            Self::LogonPage => format!("SAP answered with an HTML logon page for {who}"),
+            Self::Forbidden => format!("SAP refused access to ADT for {who} (403)"),
+        };
+        let hint = match self {
+            Self::Forbidden => "check that /sap/bc/adt is active in transaction SICF, and that the user has S_ADT_RES",
+            Self::LogonPage => {
+                "the system uses single sign-on, or the cookies have expired: give fresh ones in SAP_COOKIE_FILE, \
+                 or set SAP_DISABLE_SAML=true to log on with a password on premise"
+            }
+            Self::Unauthorized if settings.password.is_some() => {
+                "check SAP_USER, SAP_PASSWORD and SAP_CLIENT, then restart; \
+                 this password is not sent again, because a few failed attempts lock the user"
+            }
+            Self::Unauthorized if settings.cookies.file.is_some() => {
+                "write fresh cookies to SAP_COOKIE_FILE, which is read again"
+            }
+            Self::Unauthorized if settings.cookies.string.is_some() => {
+                "set fresh cookies in SAP_COOKIE_STRING, then restart"
+            }
+            Self::Unauthorized => {
+                "set SAP_USER and SAP_PASSWORD, cookies, or a client certificate that SAP maps to a user"
+            }
+        };
+        Error::new(code::SAP_AUTH_ERROR, message).with_hint(hint)
+    }
+}

@@ -1,0 +1,73 @@
+//! Everything that a connection is made from. The connection reads no environment variable.
+
+use std::fs;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use adtbox_adt::{Error, Result};
+use secrecy::SecretString;
+use url::Url;
+
+#[derive(Clone, Debug)]
+pub struct ConnectionSettings {
+    /// It has no user, query or fragment. Its path, if any, is put before `/sap`.
+    pub url: Url,
+    pub client: String,
+    pub language: String,
+    pub user: Option<String>,
+    pub password: Option<SecretString>,
+    pub cookies: Cookies,
+    pub disable_saml: bool,
+    pub user_agent: String,
+    pub tls: Tls,
+    pub proxies: Proxies,
+    pub timeout: Duration,
+    /// For activation and the like.
+    pub long_timeout: Duration,
+    pub max_concurrent: usize,
+    pub max_response_bytes: usize,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Cookies {
+    /// Read again after a failed logon.
+    pub file: Option<NamedFile>,
+    pub string: Option<SecretString>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Tls {
+    /// Trusted beside the system's roots.
+    pub ca_files: Vec<NamedFile>,
+    /// PEM files that together hold a client certificate and its key.
+    pub identity_files: Vec<NamedFile>,
+    pub insecure: bool,
+}
+
+/// The values of the usual proxy variables. A proxy's URL may hold a password.
+#[derive(Clone, Debug, Default)]
+pub struct Proxies {
+    pub http: Option<SecretString>,
+    pub https: Option<SecretString>,
+    pub bypass: Option<String>,
+}
+
+/// A file, with the setting that named it for error messages.
+#[derive(Clone, Debug)]
+pub struct NamedFile {
+    pub setting: &'static str,
+    pub path: PathBuf,
+}
+
+impl NamedFile {
+    /// The lines without byte order mark, line ends or surrounding spaces, as pasting and Windows leave them.
+    pub(crate) fn lines(&self) -> Result<Vec<String>> {
+        let text = fs::read_to_string(&self.path)
+            .map_err(|error| self.problem(&format!("cannot be read as text: {error}")))?;
+        Ok(text.trim_start_matches('\u{feff}').split(['\r', '\n']).map(|line| line.trim().to_owned()).collect())
+    }
+
+    pub(crate) fn problem(&self, what: &str) -> Error {
+        Error::config(format!("{}: {} {what}", self.setting, self.path.display()))
+    }
+}

@@ -1,0 +1,85 @@
+//! `tools/list` and `tools/call`.
+
+use std::sync::Arc;
+
+use adtbox_adt::Result;
+use adtbox_runtime::{Dispatcher, Envelope, Invocation, ListedTool, Outcome};
+use rmcp::model::{
+    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, JsonObject, ListToolsResult,
+    PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool, ToolAnnotations,
+};
+use rmcp::service::RequestContext;
+use rmcp::{ErrorData, RoleServer, ServerHandler};
+use serde_json::{Value, json};
+
+use crate::progress::with_progress;
+
+const INSTRUCTIONS: &str = "Tools for an SAP ABAP system. Find objects with SAPSearch, then read them with SAPRead. \
+    Only the tools and actions that policy allows are listed. A refusal says who can change it; do not work around it.";
+/// A larger result is not sent a second time as `structuredContent`.
+const MAX_REPEATED_BYTES: usize = 32 << 10;
+
+/// How the server introduces itself.
+#[derive(Clone, Debug)]
+pub struct Identity {
+    pub name: String,
+    /// Tells a model which system this is.
+    pub system_label: Option<String>,
+}
+
+pub(crate) struct Handler {
+    pub dispatcher: Arc<Dispatcher>,
+    pub identity: Identity,
+}
+
+impl ServerHandler for Handler {
+    fn get_info(&self) -> ServerConfig {
+        let label = self.identity.system_label.iter().map(|label| format!("Connected SAP system: {label}\n\n"));
+        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+            .with_server_info(Implementation::new(&self.identity.name, env!("CARGO_PKG_VERSION")))
+            .with_instructions(label.collect::<String>() + INSTRUCTIONS)
+    }
+
+    async fn list_tools(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListToolsResult, ErrorData> {
+        Ok(ListToolsResult::with_all_items(self.dispatcher.listed_tools(None).into_iter().map(mcp_tool).collect()))
+    }
+
+    /// A failure is a result with `isError`, so that the model reads its hint.
+    async fn call_tool(
+        &self,
+        request: CallToolRequestParams,
+        context: RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData> {
+        let (tool, arguments) = (request.name.into_owned(), request.arguments.unwrap_or_default());
+        let cancel = context.ct.clone();
+        let call = |progress| self.dispatcher.call(Invocation { tool, arguments, caller: None, cancel, progress });
+        Ok(tool_result(with_progress(&context, call).await).into())
+    }
+}
+
+pub fn mcp_tool(tool: ListedTool) -> Tool {
+    let schema: JsonObject =
+        serde_json::to_value(tool.input_schema).and_then(serde_json::from_value).unwrap_or_default();
+    let mut annotations = ToolAnnotations::new().read_only(tool.read_only);
+    // The other hints mean something only for a tool that makes changes.
+    if !tool.read_only {
+        annotations = annotations.destructive(tool.destructive).idempotent(tool.idempotent);
+    }
+    Tool::new(tool.name, tool.description, schema).with_annotations(annotations)
+}
+
+fn tool_result(result: Result<Outcome>) -> CallToolResult {
+    let Envelope { content, is_error } = Envelope::of(&result);
+    let mut reply = CallToolResult::success(content.into_iter().map(|block| ContentBlock::text(block.text)).collect());
+    reply.is_error = is_error.then_some(true);
+    reply.structured_content = match result {
+        Ok(outcome) if outcome.text_size() <= MAX_REPEATED_BYTES => outcome.data_with_notes().map(Value::Object),
+        Ok(_) => None,
+        Err(error) => Some(json!({ "error": error })),
+    };
+    reply
+}

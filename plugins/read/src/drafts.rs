@@ -1,0 +1,58 @@
+//! Which version of a source to read, and what to say about the user's draft.
+
+use adtbox_sdk::reply::InactiveObject;
+use adtbox_sdk::{ObjectRef, Part, Response, Result, adt, arguments, code};
+
+#[arguments]
+#[derive(Clone, Copy, PartialEq)]
+pub enum Version {
+    Active,
+    Inactive,
+    Auto,
+}
+
+/// Sources of one object, all in one version.
+pub struct Sources {
+    /// `active` or `inactive`.
+    pub version: &'static str,
+    pub texts: Vec<Result<String>>,
+    pub note: Option<String>,
+}
+
+/// Reads parts of `owner`, or of the objects within it.
+pub fn read(owner: &ObjectRef, parts: &[(&ObjectRef, Part)], wanted: Version) -> Result<Sources> {
+    let requests =
+        |version| parts.iter().map(move |(object, part)| object.source_request(*part).query("version", version));
+    let texts = |replies: Vec<Result<Response>>| replies.into_iter().map(|reply| reply?.source()).collect();
+
+    if wanted == Version::Active {
+        // The list only adds a note here, so it travels beside the sources.
+        let mut replies = adt::send_all(requests("active").chain([InactiveObject::request()]));
+        let note = match replies.pop().map(|list| draft_of(owner, list)) {
+            Some(Ok(draft)) => draft.as_ref().map(draft_note),
+            Some(Err(error)) if !error.is(code::CAPABILITY_NOT_AVAILABLE) => {
+                Some(format!("It is unknown whether you have a draft of this object: {error}"))
+            }
+            _ => None,
+        };
+        return Ok(Sources { version: "active", texts: texts(replies), note });
+    }
+
+    let has_draft = draft_of(owner, adt::send(InactiveObject::request()))?.is_some();
+    let version = if has_draft { "inactive" } else { "active" };
+    let note = (wanted == Version::Inactive && !has_draft)
+        .then(|| "You have no inactive draft of this object, so this is the active version.".to_owned());
+    Ok(Sources { version, texts: texts(adt::send_all(requests(version))), note })
+}
+
+fn draft_of(object: &ObjectRef, list: Result<Response>) -> Result<Option<InactiveObject>> {
+    Ok(InactiveObject::parse_all(list?)?.into_iter().find(|entry| entry.belongs_to(object)))
+}
+
+fn draft_note(draft: &InactiveObject) -> String {
+    let what = if draft.deleted { "deletion" } else { "draft" };
+    let place = draft.transport.as_ref().map(|id| format!(" in {id}")).unwrap_or_default();
+    format!(
+        "This is the active version. You also have an inactive {what}{place}; ask for the inactive version to see it."
+    )
+}

@@ -1,0 +1,71 @@
+//! The source of objects that have just one.
+
+use adtbox_sdk::{Error, ObjectRef, Output, Part, Result, action, adt, arguments, code};
+use serde::Serialize;
+
+use crate::drafts::{self, Version};
+
+#[arguments]
+pub struct SourceArguments {
+    #[arg(rename = "type")]
+    kind: String,
+    /// The object's name, such as ZCL_ORDER or /ACME/CL_ORDER.
+    name: String,
+    /// `inactive` is your draft, `auto` the draft if there is one.
+    #[arg(default = "active")]
+    version: Version,
+    /// The function group of a FUNC (searched for if omitted) or INCL.
+    group: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Source<'a> {
+    #[serde(rename = "type")]
+    kind: &'a str,
+    name: &'a str,
+    version: &'a str,
+    source: Option<&'a str>,
+}
+
+/// source code. TABL is a table or a structure.
+#[action(
+    names("PROG", "INCL", "INTF", "FUNC", "DDLS", "DCLS", "DDLX", "BDEF", "SRVD", "TABL"),
+    effects(read),
+    idempotent
+)]
+pub fn source(arguments: SourceArguments) -> Result<Output> {
+    let SourceArguments { kind, name, version, group } = arguments;
+    let object = adt::locate(&kind, &name, group.as_deref())?;
+    match (kind.as_str(), main_source(&object, version)) {
+        // Structures have an endpoint of their own, which on 7.50 serves the tables too.
+        ("TABL", Err(error)) if error.is_absent() => main_source(&ObjectRef::new("TABL/DS", &name, None)?, version),
+        // Most views have no extension, so asking for one is no mistake.
+        ("DDLX", Err(error)) if error.is(code::NOT_FOUND) => {
+            Output::text(format!("No metadata extension (DDLX) found for \"{}\".", object.name())).with_data(&Source {
+                kind: &kind,
+                name: object.name(),
+                version: "active",
+                source: None,
+            })
+        }
+        (_, result) => result,
+    }
+}
+
+pub fn main_source(object: &ObjectRef, version: Version) -> Result<Output> {
+    let sources = drafts::read(object, &[(object, Part::Main)], version)?;
+    let text = sources.texts.into_iter().collect::<Result<String>>().map_err(|error| naming(object, error))?;
+    let data = Source { kind: object.kind().code, name: object.name(), version: sources.version, source: Some(&text) };
+    Output::text(&text).with_notes(sources.note).with_data(&data)
+}
+
+/// SAP's own text for a missing object can be as little as `I::000`.
+pub fn naming(object: &ObjectRef, error: Error) -> Error {
+    match &*error.code {
+        code::NOT_FOUND => Error { message: format!("{object} was not found. {error}"), ..error },
+        code::CAPABILITY_NOT_AVAILABLE => {
+            Error { message: format!("{object} cannot be read on this system. {error}"), ..error }
+        }
+        _ => error,
+    }
+}

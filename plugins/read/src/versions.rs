@@ -1,0 +1,86 @@
+//! Revision history.
+
+use adtbox_sdk::reply::{Metadata, VersionFeed};
+use adtbox_sdk::serde_json::json;
+use adtbox_sdk::{AdtPath, Error, ObjectRef, Output, Part, Request, Result, action, adt, arguments};
+
+use crate::source::naming;
+
+/// Naming conventions that give away the type. Anything else is taken for a program.
+const PREFIXES: &[(&str, &str)] = &[("CL_", "CLAS"), ("CX_", "CLAS"), ("IF_", "INTF")];
+
+#[arguments]
+pub struct VersionsArguments {
+    name: String,
+    /// VERSIONS: the object's type. If omitted: CLAS or INTF by the name's prefix, else PROG.
+    object_type: Option<String>,
+    include: Option<String>,
+    group: Option<String>,
+}
+
+/// an object's revisions, each with its author, transport and uri.
+#[action(names("VERSIONS"), effects(read), idempotent)]
+pub fn versions(arguments: VersionsArguments) -> Result<Output> {
+    let kind = arguments.object_type.as_deref().unwrap_or_else(|| guess_type(&arguments.name));
+    let object = match kind.to_uppercase().as_str() {
+        "TABL" => adt::find(kind, &arguments.name)?,
+        _ => adt::locate(kind, &arguments.name, arguments.group.as_deref())?,
+    };
+    let feed = if object.kind().code == "CLAS" {
+        let part = arguments.include.as_deref().map_or(Ok(Part::Main), Part::parse)?;
+        read_feed(object.path().join("includes").join(part.as_str()).join("versions"))
+    } else {
+        read_feed(object.source_path(Part::Main).join("versions")).or_else(|error| linked_feed(&object, error))
+    };
+    Output::json(&feed.map_err(|error| naming(&object, error))?)
+}
+
+fn read_feed(path: AdtPath) -> Result<VersionFeed> {
+    VersionFeed::parse(adt::send(VersionFeed::request(path))?)
+}
+
+/// Some types keep the feed right below the object, and say so in their metadata.
+fn linked_feed(object: &ObjectRef, usual_place_failure: Error) -> Result<VersionFeed> {
+    if !usual_place_failure.is_absent() {
+        return Err(usual_place_failure);
+    }
+    match Metadata::parse(adt::send(object.metadata_request())?)?.versions_link {
+        Some(link) if !link.contains("source/main") => read_feed(object.path().join("versions")),
+        _ => Err(usual_place_failure),
+    }
+}
+
+fn guess_type(name: &str) -> &'static str {
+    let name = name.trim().to_uppercase();
+    let own = name.rsplit('/').next().unwrap_or_default();
+    let own = own.strip_prefix(['Z', 'Y']).unwrap_or(own);
+    PREFIXES.iter().find(|(prefix, _)| own.starts_with(prefix)).map_or("PROG", |(_, kind)| kind)
+}
+
+#[arguments]
+pub struct RevisionArguments {
+    /// VERSION_SOURCE: a revision's uri from VERSIONS.
+    version_uri: String,
+}
+
+/// the source of one revision. No name.
+#[action(names("VERSION_SOURCE"), effects(read), idempotent)]
+pub fn version_source(arguments: RevisionArguments) -> Result<Output> {
+    let uri = arguments.version_uri.trim();
+    let hint = "take a `uri` from the revisions that type VERSIONS lists";
+    let path = AdtPath::parse(uri).map_err(|error| error.with_hint(hint))?;
+    if !is_source_or_revision(&path) {
+        return Err(Error::invalid_argument(format!("`{uri}` is not a source or a revision")).with_hint(hint));
+    }
+    let source = adt::send(Request::get(path).accept("text/plain"))?.source()?;
+    Output::text(&source).with_data(&json!({ "uri": uri, "source": source }))
+}
+
+fn is_source_or_revision(path: &AdtPath) -> bool {
+    let Some((_, below)) = path.below_adt().and_then(ObjectRef::split) else { return false };
+    match below.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        ["source", "main"] | ["includes", _] | ["versions", _, ..] => true,
+        ["source", "main", "versions", _, ..] | ["includes", _, "versions", _, ..] => true,
+        _ => false,
+    }
+}

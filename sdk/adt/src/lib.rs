@@ -1,0 +1,17 @@
+//! What the host and plugins both know about ADT: errors, paths, object types, XML and replies.
+//!
+//! Nothing here does I/O, so it compiles natively and for Wasm.
+
+mod error;
+mod http;
+mod object;
+mod path;
+pub mod reply;
+mod source;
+pub mod xml;
+
+pub use error::{Error, Result, code};
+pub use http::{Request, Response};
+pub use object::{Creation, ObjectRef, ObjectType, Part, is_object_name, short_type};
+pub use path::{AdtPath, percent_decode, percent_encode};
+pub use source::normalize_source;

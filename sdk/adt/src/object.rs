@@ -1,0 +1,268 @@
+//! The table of object types, and references to objects and their parts.
+
+use std::fmt;
+
+use crate::{AdtPath, Error, Request, Result};
+
+/// Where a type lives in ADT.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub struct ObjectType {
+    /// The short form, such as `CLAS`.
+    pub code: &'static str,
+    /// SAP's own form, such as `CLAS/OC`.
+    pub adt_type: &'static str,
+    collection: &'static str,
+    /// Whether `collection` lies below a function group.
+    in_group: bool,
+    /// Present for the types that can be written.
+    pub creation: Option<Creation>,
+}
+
+/// The shape of a type's create request.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub struct Creation {
+    pub media_type: &'static str,
+    pub namespace: &'static str,
+    pub root: &'static str,
+}
+
+const GROUPS: &str = "functions/groups";
+
+/// The first row of a code is the one that the bare code means.
+static TYPES: &[ObjectType] = &[
+    ObjectType::new("PROG", "PROG/P", "programs/programs").creatable(
+        "application/vnd.sap.adt.programs.programs.v2+xml",
+        "http://www.sap.com/adt/programs/programs",
+        "abapProgram",
+    ),
+    ObjectType::new("CLAS", "CLAS/OC", "oo/classes").creatable(
+        "application/vnd.sap.adt.oo.classes.v4+xml",
+        crate::xml::ns::CLASS,
+        "abapClass",
+    ),
+    ObjectType::new("INTF", "INTF/OI", "oo/interfaces").creatable(
+        "application/vnd.sap.adt.oo.interfaces.v5+xml",
+        "http://www.sap.com/adt/oo/interfaces",
+        "abapInterface",
+    ),
+    ObjectType::new("INCL", "PROG/I", "programs/includes"),
+    ObjectType::new("INCL", "FUGR/I", "includes").in_group(),
+    ObjectType::new("FUNC", "FUGR/FF", "fmodules").in_group(),
+    ObjectType::new("FUGR", "FUGR/F", GROUPS),
+    ObjectType::new("DDLS", "DDLS/DF", "ddic/ddl/sources"),
+    ObjectType::new("DCLS", "DCLS/DL", "acm/dcl/sources"),
+    ObjectType::new("DDLX", "DDLX/EX", "ddic/ddlx/sources"),
+    ObjectType::new("BDEF", "BDEF/BDO", "bo/behaviordefinitions"),
+    ObjectType::new("SRVD", "SRVD/SRV", "ddic/srvd/sources"),
+    ObjectType::new("TABL", "TABL/DT", "ddic/tables"),
+    ObjectType::new("TABL", "TABL/DS", "ddic/structures"),
+];
+
+/// Slash forms that have no row above.
+const OTHER_SLASH_FORMS: &[(&str, &str)] = &[("STRU/DS", "TABL"), ("DEVC/K", "DEVC")];
+
+/// The short form of a type in any letter case: `clas/oc` gives `CLAS`, `FUGR/FF` gives `FUNC`.
+pub fn short_type(kind: &str) -> String {
+    let kind = kind.trim().to_uppercase();
+    let rows = TYPES.iter().map(|row| (row.adt_type, row.code));
+    let mut forms = rows.chain(OTHER_SLASH_FORMS.iter().copied());
+    forms.find(|(form, _)| *form == kind).map_or(kind, |(_, code)| code.to_owned())
+}
+
+impl ObjectType {
+    const fn new(code: &'static str, adt_type: &'static str, collection: &'static str) -> Self {
+        Self { code, adt_type, collection, in_group: false, creation: None }
+    }
+
+    const fn in_group(mut self) -> Self {
+        self.in_group = true;
+        self
+    }
+
+    const fn creatable(mut self, media_type: &'static str, namespace: &'static str, root: &'static str) -> Self {
+        self.creation = Some(Creation { media_type, namespace, root });
+        self
+    }
+
+    /// Finds a type by either form. With a group, `INCL` means a function group's include.
+    pub fn find(kind: &str, has_group: bool) -> Result<&'static Self> {
+        let code = short_type(kind);
+        let of_code = || TYPES.iter().filter(|row| row.code == code);
+        of_code()
+            .find(|row| row.adt_type.eq_ignore_ascii_case(kind.trim()))
+            .or_else(|| of_code().find(|row| row.in_group == has_group))
+            .or_else(|| of_code().next())
+            .ok_or_else(|| {
+                let mut codes: Vec<_> = TYPES.iter().map(|row| row.code).collect();
+                codes.dedup();
+                Error::invalid_argument(format!("`{kind}` is not a supported object type"))
+                    .with_hint(format!("use one of {}", codes.join(", ")))
+            })
+    }
+
+    /// The type whose collection is exactly `segments`.
+    pub fn of_collection(segments: &[String]) -> Option<&'static Self> {
+        TYPES.iter().find(|row| !row.in_group && strip_fixed(segments, row.collection) == Some(&[]))
+    }
+
+    /// The collection's path below `/sap/bc/adt`, or below the function group.
+    pub fn collection(&self) -> &'static str {
+        self.collection
+    }
+}
+
+fn strip_fixed<'a>(segments: &'a [String], fixed: &str) -> Option<&'a [String]> {
+    fixed.split('/').try_fold(segments, |rest, word| {
+        let (first, rest) = rest.split_first()?;
+        first.eq_ignore_ascii_case(word).then_some(rest)
+    })
+}
+
+/// Whether this can be the name of an object or package, with or without a `/NAMESPACE/`.
+pub fn is_object_name(name: &str) -> bool {
+    let is_word =
+        |word: &str| !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || "_$=-<>".contains(c));
+    name.len() <= 120
+        && match name.strip_prefix('/').and_then(|rest| rest.split_once('/')) {
+            Some((namespace, own)) => is_word(namespace) && is_word(own),
+            None => is_word(name),
+        }
+}
+
+/// One repository object. Its names are valid and in upper case.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct ObjectRef {
+    kind: &'static ObjectType,
+    name: String,
+    group: Option<String>,
+}
+
+impl ObjectRef {
+    /// A group is ignored for types that have none.
+    pub fn new(kind: &str, name: &str, group: Option<&str>) -> Result<Self> {
+        Self::of_type(ObjectType::find(kind, group.is_some())?, name, group)
+    }
+
+    fn of_type(kind: &'static ObjectType, name: &str, group: Option<&str>) -> Result<Self> {
+        let group = match (kind.in_group, group) {
+            (false, _) => None,
+            (true, Some(group)) => Some(Self::checked_name(group)?),
+            (true, None) => {
+                return Err(Error::invalid_argument(format!("{} {name} needs its function group", kind.code)));
+            }
+        };
+        Ok(Self { kind, name: Self::checked_name(name)?, group })
+    }
+
+    /// The name of an object or package, trimmed and in upper case.
+    pub fn checked_name(name: &str) -> Result<String> {
+        let name = name.trim();
+        if is_object_name(name) {
+            return Ok(name.to_ascii_uppercase());
+        }
+        Err(Error::invalid_argument(format!("`{name:.130}` is not a valid ABAP name"))
+            .with_hint("a name has letters, digits and underscores, and may start with a /NAMESPACE/"))
+    }
+
+    /// Splits the segments below `/sap/bc/adt` into an object and what follows it.
+    pub fn split(segments: &[String]) -> Option<(Self, &[String])> {
+        let in_group = || {
+            let (group, below) = strip_fixed(segments, GROUPS)?.split_first()?;
+            Self::split_at_type(below, Some(group))
+        };
+        in_group().or_else(|| Self::split_at_type(segments, None))
+    }
+
+    fn split_at_type<'a>(segments: &'a [String], group: Option<&str>) -> Option<(Self, &'a [String])> {
+        TYPES.iter().filter(|row| row.in_group == group.is_some()).find_map(|row| {
+            let (name, rest) = strip_fixed(segments, row.collection)?.split_first()?;
+            // `of_type` trims, and a path must mean exactly what it says.
+            let exact = is_object_name(name) && group.is_none_or(is_object_name);
+            Some((Self::of_type(row, name, group).ok().filter(|_| exact)?, rest))
+        })
+    }
+
+    /// The object that a URI from SAP belongs to, whichever part or position it points at.
+    pub fn owning(uri: &str) -> Option<Self> {
+        let path = AdtPath::parse(uri.split(['#', '?']).next()?).ok()?;
+        Self::split(path.below_adt()?).map(|(object, _)| object)
+    }
+
+    pub fn kind(&self) -> &'static ObjectType {
+        self.kind
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub fn group(&self) -> Option<&str> {
+        self.group.as_deref()
+    }
+
+    /// Whether `other` is this object, or lies in this function group.
+    pub fn contains(&self, other: &Self) -> bool {
+        self == other || (self.kind.collection == GROUPS && other.group() == Some(self.name()))
+    }
+
+    pub fn path(&self) -> AdtPath {
+        let collection = match &self.group {
+            Some(group) => AdtPath::new(GROUPS).name(group).join(self.kind.collection),
+            None => AdtPath::new(self.kind.collection),
+        };
+        collection.name(&self.name)
+    }
+
+    pub fn source_path(&self, part: Part) -> AdtPath {
+        match part {
+            Part::Main => self.path().join("source/main"),
+            include => self.path().join("includes").join(include.as_str()),
+        }
+    }
+
+    /// Without a version, SAP answers with the user's draft if there is one.
+    pub fn source_request(&self, part: Part) -> Request {
+        Request::get(self.source_path(part)).accept("text/plain")
+    }
+
+    pub fn metadata_request(&self) -> Request {
+        Request::get(self.path())
+    }
+}
+
+impl fmt::Display for ObjectRef {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", self.kind.code, self.name)
+    }
+}
+
+/// An object's main source, or one of a class's includes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Part {
+    Main,
+    Definitions,
+    Implementations,
+    Macros,
+    TestClasses,
+}
+
+impl Part {
+    pub const ALL: [Self; 5] = [Self::Main, Self::Definitions, Self::Implementations, Self::Macros, Self::TestClasses];
+
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Main => "main",
+            Self::Definitions => "definitions",
+            Self::Implementations => "implementations",
+            Self::Macros => "macros",
+            Self::TestClasses => "testclasses",
+        }
+    }
+
+    pub fn parse(name: &str) -> Result<Self> {
+        Self::ALL.into_iter().find(|part| part.as_str().eq_ignore_ascii_case(name.trim())).ok_or_else(|| {
+            Error::invalid_argument(format!("`{name:.60}` is not an include of a class"))
+                .with_hint(format!("use one of {}", Self::ALL.map(Self::as_str).join(", ")))
+        })
+    }
+}

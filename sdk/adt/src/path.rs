@@ -1,0 +1,104 @@
+//! Request paths as decoded segments, so that a name is encoded exactly once.
+
+use std::fmt;
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+
+use crate::{Error, Result};
+
+const ADT_ROOT: [&str; 3] = ["sap", "bc", "adt"];
+const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+const MAX_LENGTH: usize = 2048;
+
+/// Encodes one path segment, query key or query value.
+pub fn percent_encode(text: &str) -> impl fmt::Display {
+    utf8_percent_encode(text, RESERVED)
+}
+
+/// Decodes one query value.
+pub fn percent_decode(text: &str) -> String {
+    percent_decode_str(text).decode_utf8_lossy().into_owned()
+}
+
+/// A path from the server's root. Its `Display` form is the encoded one.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct AdtPath(Vec<String>);
+
+impl AdtPath {
+    /// A fixed path below `/sap/bc/adt`, such as `oo/classes`. Names go through [`Self::name`].
+    pub fn new(fixed: &str) -> Self {
+        Self(ADT_ROOT.map(String::from).into()).join(fixed)
+    }
+
+    pub fn from_segments(segments: Vec<String>) -> Self {
+        Self(segments)
+    }
+
+    /// Reads a path as SAP writes it in links. Hosts, queries and fragments are refused.
+    pub fn parse(uri: &str) -> Result<Self> {
+        let refuse = |why: &str| Error::invalid_argument(format!("`{uri}` is not an ADT path: {why}"));
+        let relative = uri.strip_prefix('/').ok_or_else(|| refuse("it must start with /sap/bc/adt/"))?;
+        if relative.contains(['?', '#']) {
+            return Err(refuse("it has a query or a fragment"));
+        }
+        let segments = relative
+            .split('/')
+            .map(|segment| percent_decode_str(segment).decode_utf8().map(String::from))
+            .collect::<Result<_, _>>()
+            .map_err(|_| refuse("it is not UTF-8"))?;
+        let path = Self(segments);
+        path.check().map_err(refuse)?;
+        path.below_adt().ok_or_else(|| refuse("it must start with /sap/bc/adt/"))?;
+        Ok(path)
+    }
+
+    /// Appends fixed segments, such as `source/main`.
+    #[must_use]
+    pub fn join(mut self, fixed: &str) -> Self {
+        self.0.extend(fixed.split('/').map(String::from));
+        self
+    }
+
+    /// Appends a name as one segment, in the lower case that SAP uses in URIs.
+    #[must_use]
+    pub fn name(mut self, name: &str) -> Self {
+        self.0.push(name.to_lowercase());
+        self
+    }
+
+    pub fn into_segments(self) -> Vec<String> {
+        self.0
+    }
+
+    /// The segments after `/sap/bc/adt`, if the path is there.
+    pub fn below_adt(&self) -> Option<&[String]> {
+        let (root, rest) = self.0.split_at_checked(ADT_ROOT.len())?;
+        root.iter().zip(ADT_ROOT).all(|(segment, fixed)| segment.eq_ignore_ascii_case(fixed)).then_some(rest)
+    }
+
+    /// Refuses whatever a proxy or SAP could read as another path.
+    pub fn check(&self) -> Result<(), &'static str> {
+        if self.0.iter().map(|segment| segment.len() + 1).sum::<usize>() > MAX_LENGTH {
+            return Err("it is longer than 2048 bytes");
+        }
+        self.0.iter().try_for_each(|segment| {
+            if segment.is_empty() {
+                Err("it has an empty segment")
+            } else if segment.split('/').any(|piece| matches!(piece.trim(), "." | "..")) {
+                Err("it has a dot segment")
+            } else if segment.contains('%') {
+                Err("it is encoded twice")
+            } else if segment.contains([';', '\\', '(', '?', '#']) || segment.contains(char::is_control) {
+                Err("it holds one of `;\\(?#` or a control character")
+            } else {
+                Ok(())
+            }
+        })
+    }
+}
+
+impl fmt::Display for AdtPath {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.iter().try_for_each(|segment| write!(f, "/{}", percent_encode(segment)))
+    }
+}

@@ -1,0 +1,29 @@
+//! SAP's replies as typed values, each beside the request that asks for it.
+
+mod activation;
+mod exception;
+mod function_group;
+mod inactive;
+mod lock;
+mod metadata;
+mod package;
+mod search;
+mod system;
+mod transport_check;
+mod versions;
+
+pub use activation::{Activation, Message, Severity};
+pub use exception::Exception;
+pub use function_group::FunctionGroup;
+pub use inactive::InactiveObject;
+pub use lock::LockGrant;
+pub use metadata::Metadata;
+pub use package::Package;
+pub use search::SearchHit;
+pub use system::{Collection, Component, SessionInfo};
+pub use transport_check::{TransportCheck, TransportHeader};
+pub use versions::{Revision, VersionFeed, VersionedObject};
+
+fn non_empty(text: &str) -> Option<String> {
+    (!text.is_empty()).then(|| text.to_owned())
+}

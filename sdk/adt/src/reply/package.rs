@@ -1,0 +1,51 @@
+//! A package's place in the hierarchy.
+
+use crate::xml::Element;
+use crate::{AdtPath, Request, Response, Result};
+
+use super::non_empty;
+
+const NAMESPACE: &str = "http://www.sap.com/adt/packages";
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Package {
+    pub name: String,
+    pub parent: Option<String>,
+}
+
+impl Package {
+    pub fn request(name: &str) -> Request {
+        Request::get(AdtPath::new("packages").name(name))
+    }
+
+    pub fn parse(response: Response) -> Result<Self> {
+        let root = response.xml()?.expecting(NAMESPACE, "package")?;
+        Ok(Self {
+            name: root.core("name").to_owned(),
+            parent: root.child("superPackage").and_then(|parent| non_empty(parent.core("name"))),
+        })
+    }
+
+    /// Asks for the top level of a package's tree, which every release has.
+    pub fn tree_request(name: &str) -> Request {
+        Request::post(AdtPath::new("repository/nodestructure"))
+            .query("parent_type", "DEVC/K")
+            .query("parent_name", name)
+            .query("parent_tech_name", name)
+            .query("withShortDescriptions", true)
+            .accept("application/vnd.sap.as+xml;charset=UTF-8;dataname=com.sap.adt.RepositoryObjectTreeContent")
+            .body(
+                "application/vnd.sap.as+xml; charset=UTF-8; dataname=null",
+                Element::asx(&[("TV_NODEKEY", "000000")]).to_xml(),
+            )
+    }
+
+    /// The direct subpackages in a reply to [`Self::tree_request`].
+    pub fn parse_subpackages(response: Response) -> Result<Vec<String>> {
+        let Some(root) = response.optional_xml()? else { return Ok(Vec::new()) };
+        let data = root.into_asx_data()?;
+        let nodes = data.select("TREE_CONTENT/SEU_ADT_REPOSITORY_OBJ_NODE").into_iter();
+        let packages = nodes.filter(|node| node.text_at("OBJECT_TYPE") == "DEVC/K");
+        Ok(packages.filter_map(|node| non_empty(node.text_at("OBJECT_NAME"))).collect())
+    }
+}

@@ -1,0 +1,236 @@
+//! A plugin's declaration. It is built at compile time and becomes the manifest.
+
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use crate::{Error, Output, Result, bindings, code, context};
+
+/// The effects that an action can declare, as `#[action(effects(..))]` spells them.
+#[allow(non_upper_case_globals)]
+pub mod effect {
+    /// Read the repository.
+    pub const read: &str = "read";
+    /// Preview table contents.
+    pub const data: &str = "data";
+    /// Run free SQL.
+    pub const sql: &str = "sql";
+    /// Run harmless ABAP Unit tests.
+    pub const test: &str = "test";
+    /// Run any ABAP code.
+    pub const execute: &str = "execute";
+    /// Lock, create, change, delete or activate objects.
+    pub const write: &str = "write";
+    /// Change transport requests.
+    pub const transport: &str = "transport";
+    /// Change Git repositories.
+    pub const git: &str = "git";
+    /// Change system state.
+    pub const system: &str = "system";
+}
+
+pub struct Plugin {
+    pub(crate) name: &'static str,
+    pub(crate) version: &'static str,
+    pub(crate) description: &'static str,
+    pub(crate) tools: &'static [Tool],
+    pub(crate) commands: &'static [Command],
+}
+
+impl Plugin {
+    pub const fn new(name: &'static str, description: &'static str) -> Self {
+        Self { name, version: "", description, tools: &[], commands: &[] }
+    }
+
+    pub const fn tools(self, tools: &'static [Tool]) -> Self {
+        Self { tools, ..self }
+    }
+
+    pub const fn commands(self, commands: &'static [Command]) -> Self {
+        Self { commands, ..self }
+    }
+
+    #[doc(hidden)]
+    pub const fn version(self, version: &'static str) -> Self {
+        Self { version, ..self }
+    }
+
+    #[doc(hidden)]
+    pub fn call(&self, tool: &str, arguments: &str) -> Result<bindings::Output, bindings::Error> {
+        // A panic is only a trap to the host, so its message goes to the log first.
+        std::panic::set_hook(Box::new(|panic| context::log(context::Level::Error, &panic.to_string())));
+        let output = self.run(tool, arguments).map(Output::into_wire);
+        output.map_err(|Error { code, message, hint }| bindings::Error { code: code.into_owned(), message, hint })
+    }
+
+    fn run(&self, tool: &str, arguments: &str) -> Result<Output> {
+        let arguments: Value = serde_json::from_str(arguments).map_err(bad_arguments)?;
+        let action = self.tools.iter().find(|own| own.name == tool).and_then(|tool| {
+            let chosen = tool.selector.and_then(|selector| arguments.get(selector)?.as_str());
+            tool.actions.iter().find(|action| chosen.is_none_or(|name| action.names.contains(&name)))
+        });
+        (action.ok_or_else(|| Error::new(code::UNKNOWN_TOOL, format!("Unknown tool: {tool}")))?.run)(arguments)
+    }
+}
+
+/// An MCP tool. The names of tools that are not built in start with `Custom_`.
+pub struct Tool {
+    pub(crate) name: &'static str,
+    pub(crate) description: &'static str,
+    pub(crate) selector: Option<&'static str>,
+    pub(crate) default_action: Option<&'static str>,
+    pub(crate) actions: &'static [Action],
+}
+
+impl Tool {
+    /// With several actions, the argument `action` chooses among them.
+    pub const fn new(name: &'static str, description: &'static str, actions: &'static [Action]) -> Self {
+        let has_choice = actions.len() != 1 || actions[0].names.len() > 1;
+        Self {
+            name,
+            description,
+            selector: if has_choice { Some("action") } else { None },
+            default_action: None,
+            actions,
+        }
+    }
+
+    /// Names the argument that chooses the action.
+    pub const fn selector(self, argument: &'static str) -> Self {
+        Self { selector: Some(argument), ..self }
+    }
+
+    pub const fn default_action(self, name: &'static str) -> Self {
+        Self { default_action: Some(name), ..self }
+    }
+}
+
+/// A command that calls a tool. Every argument that is not positional or preset becomes a flag.
+pub struct Command {
+    pub(crate) name: &'static str,
+    pub(crate) tool: &'static str,
+    pub(crate) description: &'static str,
+    pub(crate) positionals: &'static [&'static str],
+    pub(crate) flags: &'static [Flag],
+    pub(crate) presets: &'static [(&'static str, &'static str)],
+}
+
+impl Command {
+    pub const fn new(name: &'static str, tool: &'static str, description: &'static str) -> Self {
+        Self { name, tool, description, positionals: &[], flags: &[], presets: &[] }
+    }
+
+    pub const fn positionals(self, positionals: &'static [&'static str]) -> Self {
+        Self { positionals, ..self }
+    }
+
+    pub const fn flags(self, flags: &'static [Flag]) -> Self {
+        Self { flags, ..self }
+    }
+
+    /// Fixes arguments, as pairs of name and value.
+    pub const fn presets(self, presets: &'static [(&'static str, &'static str)]) -> Self {
+        Self { presets, ..self }
+    }
+}
+
+/// A flag whose name, default or form is not simply its argument's.
+pub struct Flag {
+    pub(crate) name: &'static str,
+    pub(crate) argument: &'static str,
+    pub(crate) description: Option<&'static str>,
+    pub(crate) default: Option<&'static str>,
+    pub(crate) sets: Option<&'static str>,
+}
+
+impl Flag {
+    pub const fn new(name: &'static str, argument: &'static str) -> Self {
+        Self { name, argument, description: None, default: None, sets: None }
+    }
+
+    pub const fn description(self, description: &'static str) -> Self {
+        Self { description: Some(description), ..self }
+    }
+
+    pub const fn default(self, value: &'static str) -> Self {
+        Self { default: Some(value), ..self }
+    }
+
+    /// Makes it a switch that sets the argument to `value`.
+    pub const fn sets(self, value: &'static str) -> Self {
+        Self { sets: Some(value), ..self }
+    }
+}
+
+/// Made by [`macro@crate::action`].
+pub struct Action {
+    pub names: &'static [&'static str],
+    pub description: &'static str,
+    pub effects: &'static [&'static str],
+    pub destructive: bool,
+    pub idempotent: bool,
+    pub input: &'static Shape,
+    pub run: fn(Value) -> Result<Output>,
+}
+
+/// A type that can be an argument. [`macro@crate::arguments`] implements it.
+pub trait Argument {
+    const SHAPE: &'static Shape;
+    const OPTIONAL: bool = false;
+}
+
+pub enum Shape {
+    Text,
+    Boolean,
+    Integer { minimum: Option<i64> },
+    Number,
+    Choice(&'static [&'static str]),
+    List(&'static Shape),
+    Object(&'static [Field]),
+}
+
+pub struct Field {
+    pub name: &'static str,
+    pub description: &'static str,
+    pub shape: &'static Shape,
+    pub optional: bool,
+    pub default: Option<Literal>,
+}
+
+pub enum Literal {
+    Text(&'static str),
+    Boolean(bool),
+    Integer(i64),
+}
+
+macro_rules! scalar_arguments {
+    ($($scalar:ty => $shape:expr,)*) => {
+        $(impl Argument for $scalar { const SHAPE: &'static Shape = &$shape; })*
+    };
+}
+
+scalar_arguments! {
+    String => Shape::Text,
+    bool => Shape::Boolean,
+    u32 => Shape::Integer { minimum: Some(0) },
+    u64 => Shape::Integer { minimum: Some(0) },
+    i64 => Shape::Integer { minimum: None },
+    f64 => Shape::Number,
+}
+
+impl<T: Argument> Argument for Vec<T> {
+    const SHAPE: &'static Shape = &Shape::List(T::SHAPE);
+}
+
+impl<T: Argument> Argument for Option<T> {
+    const SHAPE: &'static Shape = T::SHAPE;
+    const OPTIONAL: bool = true;
+}
+
+#[doc(hidden)]
+pub fn read<T: DeserializeOwned>(arguments: Value) -> Result<T> {
+    serde_json::from_value(arguments).map_err(bad_arguments)
+}
+
+fn bad_arguments(error: serde_json::Error) -> Error {
+    Error::invalid_argument(format!("the arguments cannot be read: {error}"))
+}

@@ -1,0 +1,86 @@
+//! Changes to repository objects. The host finds each object's package, and keeps the locks.
+
+use crate::bindings::adtbox::plugin::objects as host;
+use crate::reply::{Message, Severity};
+use crate::{ObjectRef, Part, Result};
+
+/// Steps that the host authorizes as a whole, then carries out in order or shows as a dry run.
+#[must_use = "nothing happens before `apply`"]
+pub struct ChangeSet(host::ChangeSet);
+
+/// What an applied change set reports. A dry run reports nothing.
+#[derive(Debug)]
+pub struct Applied {
+    /// Warnings from activation.
+    pub messages: Vec<Message>,
+    /// The requests that recorded the changes.
+    pub transports: Vec<String>,
+}
+
+impl ChangeSet {
+    /// Without a transport request, each object's own is used.
+    pub fn new(transport: Option<&str>) -> Self {
+        let changes = host::ChangeSet::new();
+        if let Some(id) = transport {
+            changes.set_transport(id);
+        }
+        Self(changes)
+    }
+
+    /// Whether SAP is asked which parts are inactive before it activates. On by default.
+    pub fn set_preaudit(&mut self, enabled: bool) {
+        self.0.set_preaudit(enabled);
+    }
+
+    /// Creates an empty, inactive object.
+    pub fn create(&mut self, object: &ObjectRef, package: &str, description: &str) {
+        self.0.create(&to_wire(object), package, description);
+    }
+
+    /// Replaces a part's source with an inactive version. A missing test include is created.
+    pub fn write_source(&mut self, object: &ObjectRef, part: Part, source: &str) {
+        self.0.write_source(&to_wire(object), part.as_str(), source);
+    }
+
+    pub fn delete(&mut self, object: &ObjectRef) {
+        self.0.delete(&to_wire(object));
+    }
+
+    /// Activates the objects together. Anything left inactive fails the change set.
+    pub fn activate(&mut self, objects: &[ObjectRef]) {
+        self.0.activate(&objects.iter().map(to_wire).collect::<Vec<_>>());
+    }
+
+    /// Stops at the first failure, with no rollback. The host adds to the error what was already done.
+    pub fn apply(self) -> Result<Applied> {
+        self.0.apply()?;
+        let messages = self.0.messages().into_iter().map(|host::Message { severity, text, object, line, uri }| {
+            let known = [Severity::Error, Severity::Warning].into_iter().find(|it| it.as_str() == severity);
+            Message { severity: known.unwrap_or(Severity::Info), text, object, line, uri }
+        });
+        Ok(Applied { messages: messages.collect(), transports: self.0.transports() })
+    }
+}
+
+/// An object locked for editing until this is dropped, to read and write with nobody in between.
+///
+/// A dry run cannot see past a lock, so prefer a [`ChangeSet`].
+pub struct Lock(host::Lock);
+
+impl Lock {
+    pub fn acquire(object: &ObjectRef, transport: Option<&str>) -> Result<Self> {
+        Ok(Self(host::Lock::acquire(&to_wire(object), transport)?))
+    }
+
+    pub fn write_source(&self, part: Part, source: &str) -> Result<()> {
+        Ok(self.0.write_source(part.as_str(), source)?)
+    }
+}
+
+fn to_wire(object: &ObjectRef) -> host::ObjectRef {
+    host::ObjectRef {
+        kind: object.kind().adt_type.to_owned(),
+        name: object.name().to_owned(),
+        group: object.group().map(String::from),
+    }
+}

@@ -1,0 +1,24 @@
+//! Facts about the SAP system. The host fetches them on first use and caches them.
+
+use crate::Result;
+use crate::bindings::adtbox::plugin::system as host;
+
+/// The SAP_BASIS release, such as `758`.
+pub fn release() -> Result<String> {
+    Ok(host::release()?)
+}
+
+/// Whether this is the ABAP Environment, where only ABAP Cloud can be written.
+pub fn is_cloud() -> Result<bool> {
+    Ok(host::is_cloud()?)
+}
+
+/// Whether discovery lists a collection, given as in `ddic/tables`.
+pub fn has_collection(path: &str) -> Result<bool> {
+    Ok(host::has_collection(path)?)
+}
+
+/// The SAP user's name.
+pub fn user() -> Result<String> {
+    Ok(host::user()?)
+}

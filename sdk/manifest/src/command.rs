@@ -1,0 +1,75 @@
+//! A command is a tool's face on the command line.
+
+use indexmap::IndexMap;
+use serde::Deserialize;
+
+use crate::Tool;
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct Command {
+    pub name: String,
+    pub description: String,
+    pub tool: String,
+    /// The arguments that are given by position.
+    #[serde(default)]
+    pub positionals: Vec<String>,
+    /// Flags that differ from the rule that `maxResults` becomes `--max-results`.
+    #[serde(default)]
+    pub flags: Vec<Flag>,
+    /// Arguments that the command fixes. They get no flag.
+    #[serde(default)]
+    pub presets: IndexMap<String, String>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct Flag {
+    pub name: String,
+    pub argument: String,
+    /// Replaces the argument's own description.
+    pub description: Option<String>,
+    /// Replaces the argument's own default.
+    pub default: Option<String>,
+    /// Makes this a switch that takes no value and sets the argument to this one.
+    pub sets: Option<String>,
+}
+
+impl Command {
+    /// The declared flags, then one for each of the tool's arguments that has no other way in.
+    pub fn all_flags(&self, tool: &Tool) -> Vec<Flag> {
+        let has_way_in = |argument: &String| {
+            self.positionals.contains(argument)
+                || self.presets.contains_key(argument)
+                || self.flags.iter().any(|flag| flag.argument == *argument && flag.sets.is_none())
+        };
+        let schema = tool.input_schema();
+        let others = schema.fields().map(|(argument, _)| argument).filter(|argument| !has_way_in(argument));
+        let derived =
+            others.map(|argument| Flag { name: kebab_case(argument), argument: argument.clone(), ..Flag::default() });
+        self.flags.iter().cloned().chain(derived).collect()
+    }
+
+    pub(crate) fn check(&self, tool: &Tool) -> Result<(), String> {
+        let flags = self.all_flags(tool);
+        crate::check_names("flag", flags.iter().map(|flag| &flag.name))?;
+        crate::check_names("positional", &self.positionals)?;
+        let schema = tool.input_schema();
+        let mut used = self.positionals.iter().chain(self.presets.keys()).chain(flags.iter().map(|it| &it.argument));
+        match used.find(|argument| schema.field(argument).is_none()) {
+            Some(unknown) => Err(format!("{} has no argument `{unknown}`", tool.name)),
+            None => Ok(()),
+        }
+    }
+}
+
+fn kebab_case(name: &str) -> String {
+    let mut kebab = String::new();
+    for character in name.chars() {
+        if character.is_ascii_uppercase() && !kebab.is_empty() {
+            kebab.push('-');
+        }
+        kebab.push(if character == '_' { '-' } else { character.to_ascii_lowercase() });
+    }
+    kebab
+}

@@ -1,0 +1,107 @@
+//! What a plugin declares about itself, as the host reads it.
+//!
+//! The manifest is JSON in the component's `adtbox-manifest` custom section, so listing tools and
+//! printing help compile and instantiate nothing. Everything a front end shows comes from here.
+
+mod arguments;
+mod command;
+mod schema;
+mod tool;
+
+use std::collections::HashSet;
+
+use serde::Deserialize;
+use wasmparser::{Parser, Payload};
+
+pub use arguments::{Arguments, drop_blanks, nearest};
+pub use command::{Command, Flag};
+pub use schema::{Kind, Schema};
+pub use tool::{Action, DRY_RUN, Tool};
+
+const SECTION: &str = "adtbox-manifest";
+const FORMAT_VERSION: u32 = 1;
+const MAX_BYTES: usize = 1 << 20;
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct Manifest {
+    pub manifest_version: u32,
+    pub name: String,
+    pub version: String,
+    pub description: String,
+    pub tools: Vec<Tool>,
+    #[serde(default)]
+    pub commands: Vec<Command>,
+}
+
+impl Manifest {
+    /// Reads and checks the manifest of a component. The error says what is wrong with the file.
+    pub fn of_component(component: &[u8]) -> Result<Self, String> {
+        if !Parser::is_component(component) {
+            return Err("it is not a Wasm component".into());
+        }
+        let mut sections = Vec::new();
+        for payload in Parser::new(0).parse_all(component) {
+            match payload.map_err(|error| format!("it is damaged ({error})"))? {
+                Payload::CustomSection(section) if section.name() == SECTION => sections.push(section.data()),
+                _ => {}
+            }
+        }
+        match sections[..] {
+            [json] => Self::parse(json),
+            _ => Err(format!("it must have exactly one `{SECTION}` section")),
+        }
+    }
+
+    pub fn parse(json: &[u8]) -> Result<Self, String> {
+        #[derive(Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        struct Header {
+            manifest_version: u32,
+        }
+        if json.len() > MAX_BYTES {
+            return Err("its manifest is larger than 1 MiB".into());
+        }
+        let malformed = |error| format!("its manifest is malformed: {error}");
+        let Header { manifest_version } = serde_json::from_slice(json).map_err(malformed)?;
+        if manifest_version != FORMAT_VERSION {
+            return Err(format!("its manifest has version {manifest_version}, and this adtbox reads {FORMAT_VERSION}"));
+        }
+        let manifest: Self = serde_json::from_slice(json).map_err(malformed)?;
+        manifest.check()?;
+        Ok(manifest)
+    }
+
+    fn check(&self) -> Result<(), String> {
+        check_names("plugin", [&self.name])?;
+        check_names("tool", self.tools.iter().map(|tool| &tool.name))?;
+        check_names("command", self.commands.iter().map(|command| &command.name))?;
+        for tool in &self.tools {
+            tool.check().map_err(|problem| format!("tool {}: {problem}", tool.name))?;
+        }
+        self.commands.iter().try_for_each(|command| {
+            let tool = self.tools.iter().find(|tool| tool.name == command.tool);
+            let checked =
+                tool.ok_or_else(|| format!("there is no tool {}", command.tool)).and_then(|it| command.check(it));
+            checked.map_err(|problem| format!("command {}: {problem}", command.name))
+        })
+    }
+}
+
+/// Names become MCP tool names, flags and file names, so they are plain and differ in more than case.
+fn check_names<S: AsRef<str>>(what: &str, names: impl IntoIterator<Item = S>) -> Result<(), String> {
+    let mut seen = HashSet::new();
+    names.into_iter().try_for_each(|name| {
+        let name = name.as_ref();
+        let is_plain = name.len() <= 64
+            && name.starts_with(|c: char| c.is_ascii_alphabetic())
+            && name.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '_' | '-'));
+        if !is_plain {
+            Err(format!("the {what} name {name:?} must be a letter and up to 63 letters, digits, `_` or `-`"))
+        } else if !seen.insert(name.to_ascii_lowercase()) {
+            Err(format!("the {what} name `{name}` is used twice"))
+        } else {
+            Ok(())
+        }
+    })
+}

@@ -1,0 +1,120 @@
+//! A tool is a set of actions, told apart by one argument.
+
+use std::fmt::Write;
+
+use indexmap::IndexMap;
+use serde::Deserialize;
+
+use crate::{Kind, Schema};
+
+/// The argument that asks the host for a preview. It never reaches a plugin.
+pub const DRY_RUN: &str = "dryRun";
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct Tool {
+    pub name: String,
+    pub description: String,
+    /// The argument that names the action. A tool with one action needs none.
+    pub selector: Option<String>,
+    pub default_action: Option<String>,
+    pub actions: Vec<Action>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct Action {
+    /// The values of the selector that choose this action.
+    pub names: Vec<String>,
+    pub description: String,
+    /// The most that the action may do. The gate holds it to this.
+    pub effects: Vec<String>,
+    #[serde(default)]
+    pub destructive: bool,
+    #[serde(default)]
+    pub idempotent: bool,
+    pub input: Schema,
+}
+
+impl Tool {
+    pub fn action_names(&self) -> impl Iterator<Item = &String> {
+        self.actions.iter().flat_map(|action| &action.names)
+    }
+
+    /// The tool with only the actions that pass `keep`, or nothing if none does.
+    pub fn retaining(&self, keep: impl Fn(&Action, &str) -> bool) -> Option<Self> {
+        let mut tool = self.clone();
+        for (kept, action) in tool.actions.iter_mut().zip(&self.actions) {
+            kept.names.retain(|name| keep(action, name));
+        }
+        tool.actions.retain(|action| !action.names.is_empty());
+        tool.default_action = self.default_action.clone().filter(|default| tool.action_names().any(|it| it == default));
+        (!tool.actions.is_empty()).then_some(tool)
+    }
+
+    /// The description with a line for each action.
+    pub fn full_description(&self) -> String {
+        let mut text = self.description.clone();
+        for action in &self.actions {
+            _ = match self.selector {
+                Some(_) => write!(text, "\n- {}: {}", action.names.join(", "), action.description),
+                None => write!(text, "\n{}", action.description),
+            };
+        }
+        text
+    }
+
+    /// One object schema for all actions. An argument is required if every action requires it.
+    pub fn input_schema(&self) -> Schema {
+        let mut properties = IndexMap::new();
+        let mut required = Vec::new();
+        if let Some(selector) = &self.selector {
+            let default = self.default_action.clone().map(Into::into);
+            required.extend(default.is_none().then(|| selector.clone()));
+            let choices = self.action_names().cloned().collect();
+            properties.insert(selector.clone(), Schema { choices, default, ..Schema::of(Kind::String, "") });
+        }
+        let fields = self.actions.iter().flat_map(|action| action.input.fields());
+        for (name, field) in fields.filter(|(name, _)| Some(*name) != self.selector.as_ref()) {
+            if let Some(known) = properties.get_mut(name) {
+                known.merge(field);
+                continue;
+            }
+            properties.insert(name.clone(), field.clone());
+            if self.actions.iter().all(|action| action.input.required.contains(name)) {
+                required.push(name.clone());
+            }
+        }
+        Schema { properties: Some(properties), required, additional_properties: Some(false), ..Schema::default() }
+    }
+
+    pub(crate) fn check(&self) -> Result<(), String> {
+        crate::check_names("action", self.action_names())?;
+        crate::check_names("argument", &self.selector)?;
+        if self.actions.is_empty() || self.actions.iter().any(|action| action.names.is_empty()) {
+            return Err("it needs an action, and every action needs a name".into());
+        }
+        if self.selector.is_none() && self.action_names().count() > 1 {
+            return Err("it has several actions and no selector".into());
+        }
+        if self.default_action.as_ref().is_some_and(|default| self.action_names().all(|name| name != default)) {
+            return Err("its default action is not one of its actions".into());
+        }
+        let union = self.input_schema();
+        if union.field(DRY_RUN).is_some() {
+            return Err(format!("the argument `{DRY_RUN}` belongs to the host"));
+        }
+        self.actions.iter().try_for_each(|action| {
+            if action.input.kind != Kind::Object {
+                return Err("an action's input must be an object".into());
+            }
+            let differs = |(name, field): &(&String, &Schema)| {
+                union.field(name).is_some_and(|first| first.kind != field.kind || first.items != field.items)
+            };
+            match action.input.fields().find(differs) {
+                Some((name, _)) => Err(format!("its actions give `{name}` different types")),
+                None => action.input.check("input"),
+            }
+        })
+    }
+}
