@@ -117,7 +117,7 @@ fn unwritable(path: &Path, why: &str) -> Error {
 }
 
 pub fn explain(error: &Error) {
-    let hint = error.hint.iter().filter(|hint| !hint.is_empty()).map(|hint| format!("\n\nhint: {hint}"));
+    let hint = error.hint.iter().map(|hint| format!("\n\nhint: {hint}"));
     to_stderr(&format!("error: {error}{}", hint.collect::<String>()));
 }
 

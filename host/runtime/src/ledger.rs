@@ -23,7 +23,10 @@ impl Ledger {
     pub async fn record<T>(&self, step: String, change: impl Future<Output = Result<T>>) -> Result<T> {
         self.check_certain()?;
         locked(&self.0).in_flight = Some(step.clone());
-        let result = change.await.map_err(|error| Error { message: format!("{step}: {error}"), ..error });
+        let result = change.await.map_err(|error| {
+            let verdict = if error.is(code::OUTCOME_UNKNOWN) { "" } else { " failed" };
+            Error { message: format!("{step}{verdict}: {error}"), ..error }
+        });
         let mut entries = locked(&self.0);
         entries.in_flight = None;
         match &result {

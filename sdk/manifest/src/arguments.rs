@@ -119,7 +119,12 @@ impl Schema {
             let path = format!("{prefix}{name}");
             match given.swap_remove(name).or_else(|| field.default.clone()) {
                 Some(value) => _ = conformed.insert(name.clone(), field.conform(&path, value)?),
-                None if self.required.contains(name) => return Err(missing(&path).with_hint(&field.description)),
+                None if self.required.contains(name) => {
+                    return Err(Error {
+                        hint: Some(field.description.clone()).filter(|it| !it.is_empty()),
+                        ..missing(&path)
+                    });
+                }
                 None => {}
             }
         }

@@ -78,7 +78,7 @@ fn list<'a>(objects: impl Iterator<Item = &'a ObjectRef>) -> String {
 fn failure(summary: &str, messages: &[Message]) -> Error {
     let lines: String =
         messages.iter().map(|message| format!("\n- {}: {message}", message.severity.as_str())).collect();
-    Error::new(code::ACTIVATION_FAILED, format!("Activation failed: {summary}{lines}"))
+    Error::new(code::ACTIVATION_FAILED, format!("{summary}{lines}"))
 }
 
 fn unconfirmed(cause: &Error) -> Error {

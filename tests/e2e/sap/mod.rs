@@ -1,0 +1,1 @@
+//! What happens between adtbox and SAP: the connection, the gate, changes and locks.
