@@ -11,7 +11,7 @@ pub struct Entry {
     pub line: usize,
     /// The error says what is wrong with the line, never what is on it.
     pub value: Result<String, &'static str>,
-    /// An unquoted value was followed by ` #`, which may or may not have been meant as a comment.
+    /// The value was followed by ` #`, which may or may not have been meant as a comment.
     pub was_cut: bool,
 }
 
@@ -22,7 +22,8 @@ pub fn parse(text: &str) -> Vec<Entry> {
     let (mut entries, mut next) = (Vec::new(), 0);
     while let Some(line) = lines.get(next).map(|line| line.trim_start()) {
         next += 1;
-        let line = line.strip_prefix("export ").unwrap_or(line).trim_start();
+        let line =
+            line.strip_prefix("export").filter(|rest| rest.starts_with([' ', '\t'])).unwrap_or(line).trim_start();
         let (key, rest) =
             line.split_at(line.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(line.len()));
         if key.is_empty() {
@@ -33,8 +34,10 @@ pub fn parse(text: &str) -> Vec<Entry> {
             None => {}
             Some((_, value)) if value.starts_with(['"', '\'', '`']) => {
                 let found = quoted(value, &lines[next..]);
-                next += found.as_ref().map_or(0, |value| value.matches('\n').count());
-                entry.value = found.ok_or("has no closing quote at its end");
+                next += found.as_ref().map_or(0, |(value, _)| value.matches('\n').count());
+                // In `'a' #b'`, either quote could be the closing one.
+                entry.was_cut = found.as_ref().is_some_and(|(_, comment)| comment.trim_end().ends_with(&value[..1]));
+                entry.value = found.map(|(value, _)| value).ok_or("has no closing quote at its end");
             }
             Some((raw, _)) => {
                 let comment = [" #", "\t#"].iter().filter_map(|start| raw.find(start)).min();
@@ -47,19 +50,22 @@ pub fn parse(text: &str) -> Vec<Entry> {
     entries
 }
 
-/// The closing quote is the first that only a comment follows, on this line or a later one.
-fn quoted(start: &str, following: &[&str]) -> Option<String> {
+/// The value and what follows it. The closing quote is the first that only a comment follows.
+fn quoted<'a>(start: &'a str, following: &[&'a str]) -> Option<(String, &'a str)> {
     let (quote, first) = start.split_at(1);
     let mut value = String::new();
     for line in [first].iter().chain(following.iter().take(MAX_QUOTED_LINES)) {
-        let is_end = |at: &usize| {
-            let after = &line[at + 1..];
-            after.trim_start().is_empty() || after.starts_with([' ', '\t']) && after.trim_start().starts_with('#')
-        };
-        match line.match_indices(quote).map(|(at, _)| at).find(is_end) {
-            Some(end) => return Some(value + &line[..end]),
-            None => value.extend([line, "\n"]),
+        for (at, _) in line.match_indices(quote) {
+            let (before, after) = (&line[..at], &line[at + 1..]);
+            if after.trim_start().is_empty() || after.starts_with([' ', '\t']) && after.trim_start().starts_with('#') {
+                return Some((value + before, after));
+            }
+            // On a later line it opens another value, which an unclosed one must not swallow.
+            if !value.is_empty() && !before.ends_with('\\') {
+                return None;
+            }
         }
+        value.extend([line, "\n"]);
     }
     None
 }
