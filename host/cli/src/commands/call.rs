@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read};
 
 use adtbox_adt::{Error, Result, code};
-use adtbox_manifest::{Arguments, DRY_RUN};
+use adtbox_manifest::{Arguments, DRY_RUN, Kind, Schema};
 use adtbox_runtime::{Invocation, Outcome};
 use clap::{Arg, ArgAction, Command};
 use serde_json::Value;
@@ -48,15 +48,22 @@ pub fn report_file_flag() -> Arg {
 }
 
 pub fn run(app: App, printer: &Printer) -> Result<Exit> {
+    let tool = app.line.option("tool").unwrap_or_default().to_owned();
+    let schema = app.registry.tool(&tool).map(|(_, tool)| tool.input_schema()).unwrap_or_default();
     let mut arguments = app.line.option("input").map(read_json).transpose()?.unwrap_or_default();
     for pair in app.line.matches.get_many::<String>("arg").into_iter().flatten() {
         let split = pair.split_once('=').filter(|(key, _)| !key.is_empty());
         let (key, value) = split.ok_or_else(|| usage("an --arg is not of the form KEY=VALUE"))?;
-        // The tool's schema decides what the text means.
-        arguments.insert(key.to_owned(), if value == "null" { Value::Null } else { value.into() });
+        arguments.insert(key.to_owned(), value_of(value, schema.field(key)));
     }
-    let tool = app.line.option("tool").unwrap_or_default().to_owned();
     printer.outcome(invoke(app, tool, arguments)?)
+}
+
+/// The tool's schema decides what text means. JSON is read here, so that the log can redact its keys.
+fn value_of(text: &str, field: Option<&Schema>) -> Value {
+    let takes_json = field.is_none_or(|field| matches!(field.kind, Kind::Array | Kind::Object));
+    let json = (takes_json || text == "null").then(|| serde_json::from_str(text).ok()).flatten();
+    json.unwrap_or_else(|| text.into())
 }
 
 /// Runs one tool call to its end, or to a signal.
@@ -76,8 +83,7 @@ fn read_json(given: &str) -> Result<Arguments> {
         _ if given.trim_start().starts_with(['{', '[']) => Ok(given.to_owned()),
         path => File::open(path).and_then(read_limited),
     };
-    let text =
-        text.map_err(|error| usage(&format!("the --json input {given:.200} cannot be read as UTF-8 text: {error}")))?;
+    let text = text.map_err(|error| usage(&format!("the --json input {given:.200} cannot be read: {error}")))?;
     match serde_json::from_str(text.trim_start_matches('\u{feff}')) {
         Ok(Value::Object(arguments)) => Ok(arguments),
         Ok(_) => Err(usage("the --json input must be a JSON object")),
@@ -90,7 +96,7 @@ fn read_limited(input: impl Read) -> io::Result<String> {
     if input.take(MAX_INPUT_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_INPUT_BYTES {
         return Err(io::Error::other("it is larger than 16 MiB"));
     }
-    String::from_utf8(bytes).map_err(io::Error::other)
+    String::from_utf8(bytes).map_err(|_| io::Error::other("it is not UTF-8 text"))
 }
 
 fn usage(message: &str) -> Error {

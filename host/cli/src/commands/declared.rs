@@ -94,8 +94,10 @@ pub fn run(app: App, printer: &Printer) -> Result<Exit> {
         .iter()
         .filter_map(|name| Some((name.clone(), app.line.option(&positional_id(name))?.into())));
     arguments.extend(given);
-    // Whether a positional is needed can depend on the action, which only the tool knows.
-    let lacks_positional = declared.positionals.iter().any(|name| !arguments.contains_key(name));
+    // Whether a positional is needed depends on the action, and can be known only to the plugin.
+    let action = tool.select(&arguments).ok().map(|(action, _)| action);
+    let is_taken = |name: &str| action.is_none_or(|action| action.input.field(name).is_some());
+    let lacks_positional = declared.positionals.iter().any(|name| is_taken(name) && !arguments.contains_key(name));
     let usage = format!("usage: adtbox {name} {}", declared.positionals.join(" ").to_uppercase());
 
     let tool = tool.name.clone();
