@@ -46,7 +46,7 @@ struct Includes<'a> {
 type PartTexts = BTreeMap<&'static str, Option<String>>;
 
 fn includes(class: &ObjectRef, list: &str, version: Version) -> Result<Output> {
-    let parts = list.split(',').filter(|name| !name.trim().is_empty()).map(Part::parse).collect::<Result<Vec<_>>>()?;
+    let parts = list.trim().split_terminator(',').map(Part::parse).collect::<Result<Vec<_>>>()?;
     let (includes, version, note) = read_parts(class, &parts, version)?;
     if includes.values().all(Option::is_none) {
         // A missing class answers just as a missing include does.

@@ -1,7 +1,7 @@
 //! Which version of a source to read, and what to say about the user's draft.
 
 use adtbox_sdk::reply::InactiveObject;
-use adtbox_sdk::{ObjectRef, Part, Response, Result, adt, arguments, code};
+use adtbox_sdk::{ObjectRef, Part, Response, Result, adt, arguments, code, short_type};
 
 #[arguments]
 #[derive(Clone, Copy, PartialEq)]
@@ -46,7 +46,11 @@ pub fn read(owner: &ObjectRef, parts: &[(&ObjectRef, Part)], wanted: Version) ->
 }
 
 fn draft_of(object: &ObjectRef, list: Result<Response>) -> Result<Option<InactiveObject>> {
-    Ok(InactiveObject::parse_all(list?)?.into_iter().find(|entry| entry.belongs_to(object)))
+    // Tables and structures share their names, and 7.50 serves a table as a structure.
+    let is_same_table = |entry: &InactiveObject| {
+        object.kind().code == "TABL" && short_type(&entry.kind) == "TABL" && entry.name == object.name()
+    };
+    Ok(InactiveObject::parse_all(list?)?.into_iter().find(|entry| entry.belongs_to(object) || is_same_table(entry)))
 }
 
 fn draft_note(draft: &InactiveObject) -> String {

@@ -53,9 +53,11 @@ pub fn package(arguments: PackageArguments) -> Result<Output> {
     let name = ObjectRef::checked_name(&arguments.name)?;
     let limit = clamp_results(arguments.max_results);
     let hits = SearchHit::parse_all(adt::send(SearchHit::request("*", limit).query("packageName", &name))?)?;
-    if hits.is_empty() {
-        require_existing(&name)?;
-    }
+    let note = if hits.is_empty() && !confirm_existing(&name)? {
+        "ADT search found nothing. The package may not exist; this system cannot tell."
+    } else {
+        "ADT search omits some object types, so this is no full inventory."
+    };
     let limit_reached = hits.len() >= limit as usize;
     let listing = Listing {
         returned: hits.len(),
@@ -65,7 +67,7 @@ pub fn package(arguments: PackageArguments) -> Result<Output> {
         completeness: "unknown",
         total: None,
         coverage: "adt-search",
-        note: "ADT search omits some object types, so this is no full inventory.",
+        note,
     };
     let members = hits.into_iter().map(|hit| Member {
         kind: hit.object_type,
@@ -83,12 +85,12 @@ pub fn package(arguments: PackageArguments) -> Result<Output> {
 }
 
 /// A misspelt package lists just as an empty one does. 7.50 has no endpoint to tell them apart.
-fn require_existing(name: &str) -> Result<()> {
+fn confirm_existing(name: &str) -> Result<bool> {
     match Package::parse(adt::send(Package::request(name))?) {
         Err(error) if error.is(code::NOT_FOUND) => {
             Err(Error { message: format!("package {name} was not found"), ..error })
         }
-        Err(error) if !error.is(code::CAPABILITY_NOT_AVAILABLE) => Err(error),
-        _ => Ok(()),
+        Err(error) if error.is(code::CAPABILITY_NOT_AVAILABLE) => Ok(false),
+        package => package.map(|_| true),
     }
 }

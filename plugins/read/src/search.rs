@@ -40,11 +40,12 @@ pub fn clamp_results(wanted: u32) -> u32 {
     wanted.clamp(1, 1000)
 }
 
-/// Two of SAPRead's types are not SAP's own.
+/// Some of SAPRead's types are not SAP's own.
 fn search_type(kind: &str) -> String {
     match kind.trim().to_uppercase().as_str() {
         "FUNC" => "FUGR/FF",
         "INCL" => "PROG/I",
+        "STRU/DS" => "TABL/DS",
         other => other,
     }
     .to_owned()

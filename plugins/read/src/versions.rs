@@ -2,7 +2,7 @@
 
 use adtbox_sdk::reply::{Metadata, VersionFeed};
 use adtbox_sdk::serde_json::json;
-use adtbox_sdk::{AdtPath, Error, ObjectRef, Output, Part, Request, Result, action, adt, arguments};
+use adtbox_sdk::{AdtPath, Error, ObjectRef, Output, Part, Request, Result, action, adt, arguments, code};
 
 use crate::source::naming;
 
@@ -32,7 +32,13 @@ pub fn versions(arguments: VersionsArguments) -> Result<Output> {
     } else {
         read_feed(object.source_path(Part::Main).join("versions")).or_else(|error| linked_feed(&object, error))
     };
-    Output::json(&feed.map_err(|error| naming(&object, error))?)
+    let feed = feed.map_err(|error| match naming(&object, error) {
+        error if error.is(code::NOT_FOUND) && arguments.object_type.is_none() => {
+            error.with_hint("the type was guessed from the name; give it as `objectType` (--object-type)")
+        }
+        error => error,
+    });
+    Output::json(&feed?)
 }
 
 fn read_feed(path: AdtPath) -> Result<VersionFeed> {
@@ -78,9 +84,13 @@ pub fn version_source(arguments: RevisionArguments) -> Result<Output> {
 
 fn is_source_or_revision(path: &AdtPath) -> bool {
     let Some((_, below)) = path.below_adt().and_then(ObjectRef::split) else { return false };
+    // Only a name may hold an encoded slash. Elsewhere SAP could take it for a separator.
+    if below.iter().any(|segment| segment.contains('/')) {
+        return false;
+    }
     match below.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-        ["source", "main"] | ["includes", _] | ["versions", _, ..] => true,
-        ["source", "main", "versions", _, ..] | ["includes", _, "versions", _, ..] => true,
+        ["source", "main"] | ["source", "main", "versions", _, ..] | ["versions", _, ..] => true,
+        ["includes", part] | ["includes", part, "versions", _, ..] => Part::parse(part).is_ok(),
         _ => false,
     }
 }
