@@ -1,3 +1,15 @@
 //! What users type and see: the command line, settings, MCP and the read family.
 
+mod call;
+mod commands;
 mod demo;
+mod grammar;
+mod helpers;
+mod logging;
+mod mcp_calls;
+mod mcp_listing;
+mod output;
+mod plugin_cache;
+mod read_lists;
+mod read_source;
+mod settings;
