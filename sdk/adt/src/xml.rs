@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use quick_xml::escape::{escape, resolve_xml_entity};
-use quick_xml::events::{BytesStart, Event};
+use quick_xml::events::{BytesStart, Event, attributes};
 use quick_xml::name::ResolveResult;
 use quick_xml::{NsReader, XmlVersion};
 
@@ -216,7 +216,9 @@ impl Element {
             _ = write!(xml, r#" xmlns:{prefix}="{}""#, escape(*namespace));
         }
         for Attribute { namespace, name, value } in &self.attributes {
-            _ = write!(xml, r#" {}="{}""#, qualified(namespace, name), escape(value));
+            // Unlike `escape`, this protects tabs and line ends, which a reader would turn into spaces.
+            let escaped = attributes::Attribute::from((name.as_str(), value.as_str())).value;
+            _ = write!(xml, r#" {}="{escaped}""#, qualified(namespace, name));
         }
         _ = write!(xml, ">{}", escape(&self.text));
         self.children.iter().for_each(|child| child.write(xml, namespaces, false));
