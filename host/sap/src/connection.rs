@@ -113,14 +113,21 @@ impl Connection {
         self.send_on(&last, &SessionRequest::EndContext.approved(), observer).await.map(drop)
     }
 
-    /// Logs on with one request. After a 401 or 403, later requests fail without reaching SAP.
+    /// Logs on. After a 401 or 403, later requests fail without reaching SAP.
     pub async fn check_credentials(&self, observer: &dyn Observer) -> Result<()> {
         let forbidden = Refusal::Forbidden.into_error(&self.settings);
-        match self.send(&SessionRequest::GetCoreDiscovery.approved(), observer).await {
+        let mut answer = self.send(&SessionRequest::GetCoreDiscovery.approved(), observer).await;
+        // 7.40 has no such resource, but neither has a server without ADT.
+        if answer.as_ref().is_ok_and(|response| response.status == 404) {
+            answer = self.send(&SessionRequest::GetDiscovery.approved(), observer).await;
+        }
+        match answer {
             Ok(response) if response.status == 403 => {}
             Err(error) if error == forbidden => {}
-            // 7.40 has no such resource, and says so only to a user that it knows.
-            Ok(response) if response.status == 404 => return Ok(()),
+            Ok(response) if response.status == 404 => {
+                return Err(Error::new(code::CAPABILITY_NOT_AVAILABLE, "this server has no ADT service (404)")
+                    .with_hint("check SAP_URL, and that /sap/bc/adt is active in transaction SICF"));
+            }
             other => return other?.ok().map(drop),
         }
         self.logon.reject(&forbidden);
@@ -187,6 +194,8 @@ impl Connection {
                         ));
                     }
                     locked(&session.secrets).token = None;
+                    // A context has its token from the shared session, which would hand it to the next one too.
+                    locked(&self.session.secrets).token = None;
                 }
                 400 if is_session_gone(&response) => {
                     // Lock handles die with a context, so its requests are not repeated.

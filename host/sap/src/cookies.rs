@@ -44,7 +44,7 @@ impl Jar {
             let is_flag = |field: &str| ["TRUE", "FALSE"].iter().any(|flag| flag.eq_ignore_ascii_case(field));
             let added = match line.split_whitespace().collect::<Vec<_>>()[..] {
                 // A browser's export also holds the cookies of other sites, which SAP must not get.
-                [domain, flag, _, _, _, _, ..] if is_flag(flag) && !is_within(host, domain) => Some(()),
+                [domain, flag, _, _, _, _, ..] if is_flag(flag) && !is_for(host, domain, flag) => Some(()),
                 [_, flag, _, _, _, name, ref value @ ..] if is_flag(flag) => self.add(name, &value.join(" ")),
                 _ => self.add_pairs(line),
             };
@@ -96,7 +96,8 @@ impl Jar {
     }
 }
 
-fn is_within(host: &str, domain: &str) -> bool {
-    let domain = format!(".{}", domain.trim_start_matches('.').to_ascii_lowercase());
-    format!(".{host}").ends_with(&domain)
+fn is_for(host: &str, domain: &str, subdomains_flag: &str) -> bool {
+    let covers_subdomains = domain.starts_with('.') || subdomains_flag.eq_ignore_ascii_case("TRUE");
+    let domain = domain.trim_start_matches('.').to_ascii_lowercase();
+    host == domain || covers_subdomains && host.ends_with(&format!(".{domain}"))
 }

@@ -113,9 +113,12 @@ impl Connection {
         for cookie in headers.get_all(SET_COOKIE).iter().filter_map(|value| value.to_str().ok()) {
             attempt.session.receive_cookie(cookie);
         }
-        let limit = self.settings.max_response_bytes;
+        let (status, limit) = (received.status().as_u16(), self.settings.max_response_bytes);
         let mut body = Vec::new();
-        while let Some(chunk) = received.chunk().await.map_err(|error| destination.explain(&error))? {
+        // The page of a 401 is not read: failing on it would hide the rejection, and the password would be sent again.
+        while status != 401
+            && let Some(chunk) = received.chunk().await.map_err(|error| destination.explain(&error))?
+        {
             if body.len() + chunk.len() > limit {
                 let error = Error::new(code::RESPONSE_TOO_LARGE, format!("SAP's reply is larger than {limit} bytes"));
                 return Err(
@@ -125,7 +128,6 @@ impl Connection {
             body.extend_from_slice(&chunk);
         }
 
-        let status = received.status().as_u16();
         match (status, destination.proxy) {
             (407, Some(proxy)) => return Err(proxy_error(format!("the proxy {proxy} rejected its logon (407)"))),
             (502 | 504, Some(proxy)) => {
