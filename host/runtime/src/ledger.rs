@@ -27,14 +27,19 @@ impl Ledger {
             let verdict = if error.is(code::OUTCOME_UNKNOWN) { "" } else { " failed" };
             Error { message: format!("{step}{verdict}: {error}"), ..error }
         });
-        let mut entries = locked(&self.0);
-        entries.in_flight = None;
+        locked(&self.0).in_flight = None;
         match &result {
-            Ok(_) => entries.done.push(step),
-            Err(error) if error.is(code::OUTCOME_UNKNOWN) => entries.unknown_outcome = Some(error.clone()),
-            Err(_) => {}
+            Ok(_) => locked(&self.0).done.push(step),
+            Err(error) => self.note_failure(error),
         }
         result
+    }
+
+    /// Only a failure that leaves the outcome open is kept.
+    pub fn note_failure(&self, error: &Error) {
+        if error.is(code::OUTCOME_UNKNOWN) {
+            locked(&self.0).unknown_outcome = Some(error.clone());
+        }
     }
 
     /// After a change of unknown outcome, a plugin can neither repeat it nor build on it.

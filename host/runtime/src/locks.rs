@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use adtbox_adt::reply::LockGrant;
-use adtbox_adt::{Error, ObjectRef, Request, Response, Result, code};
+use adtbox_adt::{Error, ObjectRef, Request, Response, Result, code, percent_encode};
 use adtbox_policy::{Authority, Sender, classify};
 use adtbox_sap::{Context, locked};
 use futures_util::future::join_all;
@@ -82,8 +82,10 @@ impl Call {
         match locking.await.unwrap_or_else(|failure| Err(Error::new(code::INTERRUPTED, failure.to_string()))) {
             Ok(recording) => Ok((lock, recording)),
             Err(error) => {
+                let error = Error { message: format!("lock {object}: {error}"), ..error };
+                self.scope.ledger.note_failure(&error);
                 self.scope.release(&lock).await;
-                Err(Error { message: format!("lock {object}: {error}"), ..error })
+                Err(error)
             }
         }
     }
@@ -148,7 +150,9 @@ impl Lock {
 }
 
 fn without_handle(error: Error, handle: &str) -> Error {
-    Error { message: error.message.replace(handle, "[REDACTED]"), ..error }
+    // A gateway quotes the URL, where the handle is encoded.
+    let forms = [handle, &percent_encode(handle).to_string()];
+    Error { message: forms.iter().fold(error.message, |message, form| message.replace(form, "[REDACTED]")), ..error }
 }
 
 impl Scope {

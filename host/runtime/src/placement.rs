@@ -17,12 +17,18 @@ const KEPT_FOR: Duration = Duration::from_secs(10 * 60);
 /// What is known of the package hierarchy, for subtree patterns.
 #[derive(Default)]
 pub(crate) struct Hierarchy {
-    parents: Expiring<Option<String>>,
+    /// It also keeps the error of a release that has no resource for packages.
+    parents: Expiring<Result<Option<String>>>,
     children: Expiring<Vec<String>>,
 }
 
-#[derive(Default)]
 struct Expiring<T>(Mutex<HashMap<String, (Instant, T)>>);
+
+impl<T> Default for Expiring<T> {
+    fn default() -> Self {
+        Self(Mutex::default())
+    }
+}
 
 impl<T: Clone> Expiring<T> {
     async fn get_or_fetch(&self, package: &str, fetch: impl Future<Output = Result<T>>) -> Result<T> {
@@ -55,6 +61,13 @@ impl Call {
     }
 
     pub async fn place(&self, target: &Target) -> Result<Placement> {
+        match self.find_placement(target).await {
+            Err(denial) if denial.is(code::POLICY_DENIED) => self.gated(Err(denial)),
+            placement => placement,
+        }
+    }
+
+    async fn find_placement(&self, target: &Target) -> Result<Placement> {
         let package = match target {
             Target::Package(name) => name.clone(),
             Target::Object(object) => self.metadata(object).await?.package.ok_or_else(|| {
@@ -95,8 +108,13 @@ impl Call {
         let mut ancestors = Vec::<String>::new();
         loop {
             let current = ancestors.last().map_or(package, String::as_str);
-            let fetch = async { Ok(Package::parse(self.look_up(Package::request(current)).await?)?.parent) };
-            match self.system()?.hierarchy.parents.get_or_fetch(current, fetch).await? {
+            let fetch = async {
+                match Package::parse(self.look_up(Package::request(current)).await?) {
+                    Err(error) if error.is(code::CAPABILITY_NOT_AVAILABLE) => Ok(Err(error)),
+                    package => Ok(Ok(package?.parent)),
+                }
+            };
+            match self.system()?.hierarchy.parents.get_or_fetch(current, fetch).await?? {
                 Some(parent) if !ancestors.contains(&parent) => ancestors.push(parent),
                 _ => return Ok(ancestors),
             }

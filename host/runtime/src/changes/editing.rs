@@ -78,6 +78,10 @@ impl Editor {
         let request = Request::post(self.object().path().join("includes")).body("application/*", body.to_xml());
         self.send(call, format!("create the test include of {}", self.object()), request).await?;
         self.has_test_include = true;
+        // A later step may lock the class again.
+        if let Some(metadata) = locked(&call.objects).get_mut(self.object()) {
+            metadata.parts.push(Part::TestClasses);
+        }
         Ok(())
     }
 

@@ -33,8 +33,9 @@ impl Call {
         let requested = self.requested_transport(changes.transport.as_deref())?;
         changes.steps.iter().try_for_each(check_step)?;
         let edited: HashSet<_> = changes.steps.iter().filter_map(Step::edited).collect();
-        // For a single object, its lock names the transport before anything is written.
-        let asks_for_transports = edited.len() > 1 || self.authority.is_dry_run();
+        // For a single object, its lock names the transport in time, unless an activation comes before it.
+        let starts_with_activation = matches!(changes.steps.first(), Some(Step::Activate { .. }));
+        let asks_for_transports = edited.len() > 1 || starts_with_activation || self.authority.is_dry_run();
 
         let mut plan = Plan::default();
         for step in &changes.steps {
