@@ -136,6 +136,10 @@ fn hold_lock(hold: Hold) -> Result<Output> {
 struct Rewrite {
     classes: Vec<String>,
     source: String,
+    /// Written instead of the main source.
+    include: Option<String>,
+    /// A class to activate before anything else.
+    activate_first: Option<String>,
     /// First create each class, in this package.
     create_in: Option<String>,
     #[arg(default = false)]
@@ -148,11 +152,15 @@ struct Rewrite {
 #[action(effects(write))]
 fn rewrite(rewrite: Rewrite) -> Result<Output> {
     let classes = rewrite.classes.iter().map(|name| ObjectRef::new("CLAS", name, None)).collect::<Result<Vec<_>>>()?;
+    let part = rewrite.include.as_deref().map_or(Ok(Part::Main), Part::parse)?;
     let attempt = || {
         let mut changes = ChangeSet::new(None);
+        if let Some(name) = &rewrite.activate_first {
+            changes.activate(&[ObjectRef::new("CLAS", name, None)?]);
+        }
         for class in &classes {
             rewrite.create_in.iter().for_each(|package| changes.create(class, package, "Unruly"));
-            changes.write_source(class, Part::Main, &rewrite.source);
+            changes.write_source(class, part, &rewrite.source);
         }
         if rewrite.activate {
             changes.activate(&classes);
