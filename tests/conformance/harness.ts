@@ -1,16 +1,19 @@
-// Starts the simulator and MCP servers as child processes that see nothing of the developer's setup.
+// Starts the simulator, MCP servers and commands as child processes that see nothing of the developer's setup.
 
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
+import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
-import type { TestContext } from "node:test";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
-import { CallToolResultSchema } from "@modelcontextprotocol/sdk/types.js";
+import {
+  type CallToolResult,
+  CallToolResultSchema,
+  ToolListChangedNotificationSchema,
+} from "@modelcontextprotocol/sdk/types.js";
 
 export const USER = "DEVELOPER";
 export const COLLEAGUE = "COLLEAGUE";
@@ -19,7 +22,23 @@ export const CLIENT = "001";
 export const PROFILES = ["7.50", "7.58", "8.16", "btp"] as const;
 
 export type Profile = (typeof PROFILES)[number];
-type Environment = Record<string, string>;
+export type Environment = Record<string, string>;
+export type Input = Record<string, unknown>;
+export type Command = [program: string, ...args: string[]];
+
+/** What ends the processes and removes the folders: a test, or the benchmark. */
+export interface Owner {
+  after(cleanUp: () => unknown): void;
+}
+
+export interface Finished {
+  stdout: string;
+  stderr: string;
+  exitCode: number;
+  milliseconds: number;
+}
+
+export const ARC1: Command = [process.execPath, join(import.meta.dirname, "node_modules/arc-1/bin/arc1.js")];
 
 export interface LoggedRequest {
   method: string;
@@ -37,11 +56,21 @@ export interface Simulator {
 }
 
 export interface McpServer {
+  client: Client;
+  pid: number;
+  /** `performance.now()` just before the process was started. */
+  startedAt: number;
+  /** Settles when the server says that its tools changed, as ARC-1 does after probing the system. */
+  toolsChanged: Promise<unknown>;
+  result(tool: string, input: Input): Promise<CallToolResult>;
   /** The text of a call that must succeed. */
-  call(tool: string, input: Record<string, unknown>): Promise<string>;
+  call(tool: string, input: Input): Promise<string>;
   /** The text of a call that must fail. */
-  refuse(tool: string, input: Record<string, unknown>): Promise<string>;
+  refuse(tool: string, input: Input): Promise<string>;
 }
+
+const scratch = mkdtempSync(join(tmpdir(), "adtbox-conformance-"));
+process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
 
 export function adtboxBinary(): string {
   const path = process.env.ADTBOX_BIN;
@@ -49,27 +78,32 @@ export function adtboxBinary(): string {
   return resolve(path);
 }
 
+/** A folder that lasts as long as this process, and so outlives every child that uses it. */
+export function temporaryFolder(): string {
+  return mkdtempSync(join(scratch, "folder-"));
+}
+
 /** An empty home and working directory, so that no `.env`, proxy or SAP setting leaks in. */
-function isolate(settings: Environment) {
-  const home = mkdtempSync(join(tmpdir(), "adtbox-conformance-"));
-  return {
-    cwd: home,
-    env: { PATH: process.env.PATH ?? "", HOME: home, USERPROFILE: home, TMPDIR: home, ...settings },
-    remove: () => rmSync(home, { recursive: true, force: true }),
-  };
+function isolate(settings: Environment): { cwd: string; env: Environment } {
+  const home = temporaryFolder();
+  const folders = { HOME: home, USERPROFILE: home, TMPDIR: home, ADTBOX_CACHE_DIR: join(scratch, "cache") };
+  return { cwd: home, env: { PATH: process.env.PATH ?? "", ...folders, ...settings } };
+}
+
+function logon(sap: Simulator): Environment {
+  return { SAP_URL: sap.url, SAP_USER: USER, SAP_PASSWORD: PASSWORD, SAP_CLIENT: CLIENT };
 }
 
 /** A fresh demo system that lasts as long as the test. */
-export async function startSimulator(t: TestContext, profile: Profile = "7.58"): Promise<Simulator> {
+export async function startSimulator(t: Owner, profile: Profile = "7.58", latencyMs = 0): Promise<Simulator> {
   const binary = adtboxBinary();
-  const { cwd, env, remove } = isolate({});
-  const args = ["demo", "serve", "--fresh", "--port", "0", "--profile", profile];
+  const { cwd, env } = isolate({});
+  const args = ["demo", "serve", "--fresh", "--port", "0", "--profile", profile, "--latency", `${latencyMs}`];
   const child = spawn(binary, args, { cwd, env, stdio: ["ignore", "pipe", "pipe"] });
   const closed = new Promise((done) => child.on("close", done));
   t.after(async () => {
     child.kill();
     await closed;
-    remove();
   });
   const stderr = child.stderr.toArray();
   await once(child, "spawn");
@@ -86,30 +120,61 @@ export async function startSimulator(t: TestContext, profile: Profile = "7.58"):
 
 /** Connects to a stdio MCP server that is told about `sap` through ARC-1's variables. */
 export async function startMcpServer(
-  t: TestContext,
-  [command, ...args]: [string, ...string[]],
+  t: Owner,
+  [command, ...args]: Command,
   sap: Simulator,
   settings: Environment = {},
 ): Promise<McpServer> {
-  const logon = { SAP_URL: sap.url, SAP_USER: USER, SAP_PASSWORD: PASSWORD, SAP_CLIENT: CLIENT };
-  const { cwd, env, remove } = isolate({ ...logon, ...settings });
   const client = new Client({ name: "adtbox-conformance", version: "1" });
-  t.after(async () => {
-    await client.close();
-    remove();
-  });
-  await client.connect(new StdioClientTransport({ command, args, cwd, env, stderr: "ignore" }));
+  t.after(() => client.close());
+  const toolsChanged = new Promise((done) => client.setNotificationHandler(ToolListChangedNotificationSchema, done));
+  const surroundings = isolate({ ...logon(sap), ...settings });
+  const transport = new StdioClientTransport({ command, args, ...surroundings, stderr: "ignore" });
+  const startedAt = performance.now();
+  await client.connect(transport);
+  assert.ok(transport.pid);
 
-  const expecting = (isError: boolean) => async (name: string, input: Record<string, unknown>) => {
-    const result = CallToolResultSchema.parse(await client.callTool({ name, arguments: input }));
-    const text = result.content.map((block) => (block.type === "text" ? block.text : "")).join("\n");
-    assert.equal(result.isError ?? false, isError, `${name} ${JSON.stringify(input)}: ${text}`);
+  const result = async (name: string, input: Input) =>
+    CallToolResultSchema.parse(await client.callTool({ name, arguments: input }));
+  const expecting = (isError: boolean) => async (name: string, input: Input) => {
+    const reply = await result(name, input);
+    const text = textBlocks(reply).join("\n");
+    assert.equal(reply.isError ?? false, isError, `${name} ${JSON.stringify(input)}: ${text}`);
     return text;
   };
-  return { call: expecting(false), refuse: expecting(true) };
+  return {
+    client,
+    pid: transport.pid,
+    startedAt,
+    toolsChanged,
+    result,
+    call: expecting(false),
+    refuse: expecting(true),
+  };
 }
 
-export function startArc1(t: TestContext, sap: Simulator, settings: Environment = {}): Promise<McpServer> {
-  const script = join(import.meta.dirname, "node_modules/arc-1/bin/arc1.js");
-  return startMcpServer(t, [process.execPath, script], sap, settings);
+export function startArc1(t: Owner, sap: Simulator, settings: Environment = {}): Promise<McpServer> {
+  return startMcpServer(t, ARC1, sap, settings);
+}
+
+export function startAdtbox(t: Owner, sap: Simulator, settings: Environment = {}): Promise<McpServer> {
+  return startMcpServer(t, [adtboxBinary()], sap, settings);
+}
+
+export function textBlocks({ content }: CallToolResult): string[] {
+  return content.map((block) => (block.type === "text" ? block.text : `<${block.type}>`));
+}
+
+/** Runs one command to its end. Only a command that cannot start, or is killed, rejects. */
+export function runCommand([program, ...args]: Command, sap: Simulator, settings: Environment = {}): Promise<Finished> {
+  return new Promise((resolve, reject) => {
+    const surroundings = isolate({ ...logon(sap), ...settings });
+    const startedAt = performance.now();
+    const child = execFile(program, args, surroundings, (error, stdout, stderr) => {
+      const milliseconds = performance.now() - startedAt;
+      const exitCode = error ? error.code : 0;
+      typeof exitCode === "number" ? resolve({ stdout, stderr, exitCode, milliseconds }) : reject(error);
+    });
+    child.stdin?.end();
+  });
 }
