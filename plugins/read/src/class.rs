@@ -91,7 +91,7 @@ fn structured(class: &ObjectRef, version: Version) -> Result<Output> {
     Ok(Output::json(&Structured { metadata, parts })?.with_notes(note))
 }
 
-fn metadata(class: &ObjectRef) -> Result<Metadata> {
+pub fn metadata(class: &ObjectRef) -> Result<Metadata> {
     Metadata::parse(adt::send(class.metadata_request())?).map_err(|error| naming(class, error))
 }
 

@@ -62,7 +62,10 @@ pub fn main_source(object: &ObjectRef, version: Version) -> Result<Output> {
 /// SAP's own text for a missing object can be as little as `I::000`.
 pub fn naming(object: &ObjectRef, error: Error) -> Error {
     match &*error.code {
-        code::NOT_FOUND => Error { message: format!("{object} was not found. {error}"), ..error },
+        code::NOT_FOUND => {
+            let place = object.group().map(|group| format!(" in function group {group}")).unwrap_or_default();
+            Error { message: format!("{object} was not found{place}. {error}"), ..error }
+        }
         code::CAPABILITY_NOT_AVAILABLE => {
             Error { message: format!("{object} cannot be read on this system. {error}"), ..error }
         }

@@ -4,6 +4,7 @@ use adtbox_sdk::reply::{Metadata, VersionFeed};
 use adtbox_sdk::serde_json::json;
 use adtbox_sdk::{AdtPath, Error, ObjectRef, Output, Part, Request, Result, action, adt, arguments, code};
 
+use crate::class;
 use crate::source::naming;
 
 /// Naming conventions that give away the type. Anything else is taken for a program.
@@ -28,7 +29,13 @@ pub fn versions(arguments: VersionsArguments) -> Result<Output> {
     };
     let feed = if object.kind().code == "CLAS" {
         let part = arguments.include.as_deref().map_or(Ok(Part::Main), Part::parse)?;
-        read_feed(object.path().join("includes").join(part.as_str()).join("versions"))
+        match read_feed(object.path().join("includes").join(part.as_str()).join("versions")) {
+            // A missing include answers just as a missing class does.
+            Err(error) if error.is(code::NOT_FOUND) && part != Part::Main && class::metadata(&object).is_ok() => {
+                return Err(Error::new(code::NOT_FOUND, format!("{object} has no {} include", part.as_str())));
+            }
+            feed => feed,
+        }
     } else {
         read_feed(object.source_path(Part::Main).join("versions")).or_else(|error| linked_feed(&object, error))
     };
