@@ -87,6 +87,15 @@ fn config_show_names_each_source_and_no_credential() {
     show("table").says("[env SAP_ALLOW_WRITES]").says("[flag --allow-free-sql]").says("[file .env]").says("ZCI/**");
 }
 
+/// SET-3, CLI-111
+#[test]
+#[ignore = "BUG: `config show` passes settings that stop every other command"]
+fn config_show_refuses_what_would_stop_the_start() {
+    for (name, value) in [("SAP_CLIENT", "1"), ("ARC1_LOG_LEVEL", "loud")] {
+        Env::new().set(name, value).line("config show").exits(2).says(name);
+    }
+}
+
 /// CLI-49, CLI-203, SET-6, SET-9
 #[test]
 fn activate_needs_the_switch_and_an_allowed_package() {

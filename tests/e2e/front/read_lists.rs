@@ -152,6 +152,15 @@ fn a_wrong_guess_at_the_type_says_how_to_give_it() {
     Env::new().line("--json read VERSIONS ZI_DEMO_ORDER").fails("NOT_FOUND", &["PROG ZI_DEMO_ORDER", "objectType"]);
 }
 
+/// SAPRead VERSIONS
+#[test]
+fn a_missing_include_is_not_taken_for_a_missing_class() {
+    let env = Env::new();
+    for (class, problem) in [("ZCL_DEMO_STOCK", "has no testclasses include"), ("ZCL_NOTHING", "was not found")] {
+        env.line(&format!("--json read VERSIONS {class} --include testclasses")).fails("NOT_FOUND", &[class, problem]);
+    }
+}
+
 /// CLI-88
 #[test]
 fn a_version_uri_that_is_no_source_or_revision_is_refused() {

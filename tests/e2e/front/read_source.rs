@@ -210,6 +210,13 @@ fn a_function_group_lists_its_members_and_each_can_be_read() {
     }
 }
 
+/// SAPRead FUNC
+#[test]
+fn a_module_in_another_group_is_reported_with_the_group_that_was_asked() {
+    let run = Env::new().line("--json read FUNC Z_DEMO_ROUND --group /ACME/ORDERS");
+    run.fails("NOT_FOUND", &["in function group /ACME/ORDERS"]);
+}
+
 /// FF-1
 #[test]
 fn a_namespaced_name_is_one_segment_encoded_once() {
