@@ -80,7 +80,10 @@ proptest! {
 
     /// FF-19
     #[test]
-    fn a_blank_field_changes_nothing(field in "action|kind|count|deep|rows|unknown", blank in proptest::option::of("\\s{0,3}")) {
+    fn a_blank_field_changes_nothing(
+        field in "action|kind|count|deep|rows|unknown",
+        blank in proptest::option::of("\\s{0,3}"),
+    ) {
         prop_assert_eq!(admit(&json!({ "name": "X", field: blank })), admit(&json!({ "name": "X" })));
     }
 }
