@@ -36,7 +36,7 @@ impl Jar {
 
     fn read_file(&mut self, file: &NamedFile, host: &str) -> Result<()> {
         let hint = "export the cookies in Netscape format, or write one `name=value` a line";
-        for (index, line) in file.lines()?.iter().filter(|line| !line.is_empty()).enumerate() {
+        for (index, line) in file.lines()?.iter().enumerate().filter(|(_, line)| !line.is_empty()) {
             let line = line.strip_prefix("#HttpOnly_").unwrap_or(line);
             if line.starts_with('#') {
                 continue;
@@ -48,7 +48,7 @@ impl Jar {
                 [_, flag, _, _, _, name, ref value @ ..] if is_flag(flag) => self.add(name, &value.join(" ")),
                 _ => self.add_pairs(line),
             };
-            added.ok_or_else(|| file.problem(&format!("has no cookie in its entry {}", index + 1)).with_hint(hint))?;
+            added.ok_or_else(|| file.problem(&format!("has no cookie in line {}", index + 1)).with_hint(hint))?;
         }
         if self.0.is_empty() {
             return Err(file.problem(&format!("holds no cookie for {host}")).with_hint(hint));

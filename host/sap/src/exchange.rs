@@ -204,7 +204,14 @@ impl Connection {
             403 if response.is_html() && !self.logon.was_accepted() && attempt.token != Token::Fetch => {
                 return Err(Refusal::Forbidden.into_error(&self.settings));
             }
-            301..=303 | 307 | 308 => return Err(self.redirected(headers)),
+            301..=303 | 307 | 308 => {
+                let error = self.redirected(headers);
+                // With single sign-on, a wrong password can end in a redirect and still count against the user.
+                if with_password {
+                    self.logon.reject(&error);
+                }
+                return Err(error);
+            }
             _ => {
                 self.logon.note(response);
                 return Ok(());

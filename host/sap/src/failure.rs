@@ -69,10 +69,18 @@ pub(crate) fn proxy_error(message: String) -> Error {
 }
 
 fn tls_hint(error: &rustls::Error) -> &'static str {
-    use rustls::CertificateError::{NotValidForName, NotValidForNameContext};
+    use rustls::CertificateError::{Expired, ExpiredContext, NotValidForName, NotValidForNameContext, Other};
     match error {
         rustls::Error::InvalidCertificate(NotValidForName | NotValidForNameContext { .. }) => {
-            "use the host name that the certificate is for in SAP_URL"
+            "use a host name in SAP_URL that the certificate lists as a subject alternative name"
+        }
+        rustls::Error::InvalidCertificate(Expired | ExpiredContext { .. }) => {
+            "have the server's certificate renewed in transaction STRUST, or check this machine's clock"
+        }
+        // Such as a self-signed certificate that is marked as an authority, or one of X.509 version 1.
+        rustls::Error::InvalidCertificate(Other(_)) => {
+            "no CA file makes a certificate of this form valid: the server needs a version 3 certificate \
+             that is not itself an authority; on a test system, SAP_INSECURE=true skips the check"
         }
         rustls::Error::InvalidCertificate(_) => {
             "to trust a private certificate authority, name its PEM file in ADTBOX_CA_FILE"

@@ -64,7 +64,8 @@ impl NamedFile {
     pub(crate) fn lines(&self) -> Result<Vec<String>> {
         let text = fs::read_to_string(&self.path)
             .map_err(|error| self.problem(&format!("cannot be read as text: {error}")))?;
-        Ok(text.trim_start_matches('\u{feff}').split(['\r', '\n']).map(|line| line.trim().to_owned()).collect())
+        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+        Ok(text.split(['\r', '\n']).map(|line| line.trim().to_owned()).collect())
     }
 
     pub(crate) fn problem(&self, what: &str) -> Error {

@@ -63,7 +63,9 @@ fn only_the_cookies_that_a_browser_would_send_to_this_host_are_sent() {
 #[test]
 fn an_unusable_cookie_file_is_a_configuration_error_that_shows_no_value() {
     let other_site = entry(".bank.invalid", "TRUE", "bank", "SECRET-VALUE");
-    for (content, text) in [("", "holds no cookie"), (&other_site, "holds no cookie"), ("SECRET-VALUE", "entry 1")] {
+    for (content, text) in
+        [("", "holds no cookie"), (&other_site, "holds no cookie"), ("# A\r\n\r\nSECRET-VALUE", "line 3")]
+    {
         let env = with_file(Env::new(), content);
         read(&env).exits(2).fails("CONFIG_ERROR", &["SAP_COOKIE_FILE", text]).never_says("SECRET-VALUE");
         assert_eq!(env.sap.requests(), []);

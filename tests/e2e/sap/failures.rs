@@ -54,7 +54,9 @@ fn the_retry_waits_as_told_but_not_past_the_deadline() {
     let env = unruly();
     env.call(UNRULY, reads(0)).ok();
     env.sap.inject(Fault::on("GET", "", reply(503, &[("retry-after", "50")], "")).times(1));
-    env.set("ADTBOX_CALL_TIMEOUT", "2").call(UNRULY, reads(1)).fails("TIMEOUT", &["ADTBOX_CALL_TIMEOUT"]);
+    let env = env.set("ADTBOX_CALL_TIMEOUT", "3");
+    env.call(UNRULY, reads(1)).fails("TIMEOUT", &["ADTBOX_CALL_TIMEOUT"]);
+    assert_eq!(env.sap.requests().len(), 1);
 }
 
 /// SET-26, FF-12

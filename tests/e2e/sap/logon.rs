@@ -5,7 +5,7 @@ use std::time::Duration;
 use adtbox_sim::{Fault, FaultAction, Options, Quirks};
 
 use super::common::*;
-use crate::support::Env;
+use crate::support::{Env, wait_until};
 
 /// FF-5
 #[test]
@@ -24,13 +24,26 @@ fn a_401_counts_as_a_rejection_even_if_its_page_cannot_be_read() {
     run.fails("SAP_AUTH_ERROR", &["401"]);
 }
 
+/// FF-5, FF-7
+#[test]
+fn a_password_that_ends_in_single_sign_on_is_not_sent_again() {
+    for fault in [FaultAction::LogonPage, reply(302, &[("location", "/saml")], "")] {
+        let env = unruly();
+        env.sap.inject(Fault::on("*", "", fault));
+        env.call(UNRULY, reads(20)).fails("SAP_AUTH_ERROR", &["single sign-on"]);
+        assert_eq!(env.sap.requests().len(), 1);
+    }
+}
+
 /// FF-5, SET-25
 #[test]
 fn a_server_whose_logon_check_fails_stays_up_and_sends_nothing_more() {
     for status in [401, 403] {
-        let env = Env::new().writable();
+        let env = Env::new().writable().set("ARC1_LOG_FILE", "audit.log");
         env.sap.inject(Fault::on("*", "", page(status, "No")));
-        let mut mcp = checked_server(&env);
+        let mut mcp = env.mcp();
+        let log = || std::fs::read_to_string(env.path("audit.log")).unwrap();
+        wait_until("the server warned", || log().contains("the logon check failed"));
         assert_failed(&mcp.call("SAPRead", hello()), "SAP_AUTH_ERROR");
         env.sap.clear_faults();
         assert_failed(&mcp.call("SAPWrite", update_of("ZCL_SCRATCH")), "SAP_AUTH_ERROR");
@@ -59,7 +72,7 @@ fn a_network_error_at_the_start_does_not_block_later_calls() {
     let env = Env::new();
     env.sap.inject(Fault::on("GET", "core/discovery", FaultAction::Drop).times(1));
     let mut mcp = env.mcp();
-    crate::support::wait_until("the logon was tried", || !env.sap.requests().is_empty());
+    wait_until("the logon was tried", || !env.sap.requests().is_empty());
     assert_succeeded(&mcp.call("SAPRead", hello()));
 }
 

@@ -1,6 +1,7 @@
 //! Trust, client certificates and proxies.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use rcgen::{BasicConstraints, IsCa, date_time_ymd};
 
 use super::common::*;
 use super::relay::{CertificateAuthority, HIDDEN_HOST, Proxy, Relay};
@@ -10,7 +11,7 @@ use crate::support::Env;
 fn private_system(name: &str, clients: Option<&CertificateAuthority>) -> (Env, Relay) {
     let (env, company) = (Env::new().writable(), CertificateAuthority::new("Company"));
     env.write("company.pem", company.pem());
-    let front = Relay::tls(env.sap.address(), &company, name, clients);
+    let front = Relay::tls(env.sap.address(), company.issue(name), clients);
     (front.before(env), front)
 }
 
@@ -71,6 +72,24 @@ fn a_certificate_for_another_host_is_refused() {
     let env = env.set("ADTBOX_CA_FILE", "company.pem");
     read(&env).fails("SAP_TLS_ERROR", &["host name"]);
     assert_eq!(env.sap.requests(), []);
+}
+
+/// FF-9
+#[test]
+fn a_certificate_that_no_ca_file_can_help_does_not_point_to_one() {
+    let company = CertificateAuthority::new("Company");
+    let cases = [
+        (company.issue_with("127.0.0.1", |it| it.not_after = date_time_ymd(2020, 1, 1)), "renewed"),
+        (company.issue_with("127.0.0.1", |it| it.is_ca = IsCa::Ca(BasicConstraints::Unconstrained)), "not itself"),
+    ];
+    for (identity, hint) in cases {
+        let env = Env::new().set("ADTBOX_CA_FILE", "company.pem");
+        env.write("company.pem", company.pem());
+        let front = Relay::tls(env.sap.address(), identity, None);
+        let env = front.before(env);
+        read(&env).fails("SAP_TLS_ERROR", &[hint]).never_says("ADTBOX_CA_FILE");
+        assert_eq!(env.sap.requests(), []);
+    }
 }
 
 /// ADTBOX_CLIENT_CERT, ADTBOX_CLIENT_KEY

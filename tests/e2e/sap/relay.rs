@@ -36,8 +36,13 @@ impl CertificateAuthority {
     }
 
     pub fn issue(&self, name: &str) -> (Certificate, KeyPair) {
-        let key = KeyPair::generate().unwrap();
-        (CertificateParams::new([name.to_owned()]).unwrap().signed_by(&key, &self.issuer).unwrap(), key)
+        self.issue_with(name, |_| {})
+    }
+
+    pub fn issue_with(&self, name: &str, adjust: fn(&mut CertificateParams)) -> (Certificate, KeyPair) {
+        let (mut params, key) = (CertificateParams::new([name.to_owned()]).unwrap(), KeyPair::generate().unwrap());
+        adjust(&mut params);
+        (params.signed_by(&key, &self.issuer).unwrap(), key)
     }
 }
 
@@ -63,11 +68,10 @@ impl Relay {
         Self { address, _runtime: runtime }
     }
 
-    /// Shows a certificate for `name`. With `clients`, it demands one from that authority.
+    /// With `clients`, it demands a client certificate from that authority.
     pub fn tls(
         upstream: SocketAddr,
-        authority: &CertificateAuthority,
-        name: &str,
+        (certificate, key): (Certificate, KeyPair),
         clients: Option<&CertificateAuthority>,
     ) -> Self {
         #[expect(deprecated, reason = "the provider that adtbox itself uses")]
@@ -77,7 +81,6 @@ impl Relay {
             roots.add(clients.certificate.der().clone()).unwrap();
             WebPkiClientVerifier::builder_with_provider(roots.into(), provider.clone()).build().unwrap()
         });
-        let (certificate, key) = authority.issue(name);
         let config = ServerConfig::builder_with_provider(provider)
             .with_safe_default_protocol_versions()
             .unwrap()

@@ -8,7 +8,8 @@ use crate::support::{Env, Run};
 
 const FULL: &str = "--json system-check ZCL_SCRATCH --write";
 
-/// `expected` has a sign for each of network, TLS, logon, client, CSRF, read and lock: `+` passed, `x` failed, `-` not run.
+/// `expected` has a sign for each of network, TLS, logon, client, CSRF, read and lock:
+/// `+` passed, `x` failed, `-` not run.
 #[track_caller]
 fn check(env: &Env, line: &str, expected: &str) -> Run {
     let run = env.line(line);
@@ -43,7 +44,7 @@ fn network_and_tls_failures_are_told_apart() {
     check(&Env::new().set("HTTP_PROXY", dead_url()), FULL, "x------").fails("SAP_PROXY_ERROR", &[]);
 
     let (env, company) = (Env::new().writable(), CertificateAuthority::new("Company"));
-    let front = Relay::tls(env.sap.address(), &company, "127.0.0.1", None);
+    let front = Relay::tls(env.sap.address(), company.issue("127.0.0.1"), None);
     let env = front.before(env);
     check(&env, FULL, "+x-----").fails("SAP_TLS_ERROR", &["ADTBOX_CA_FILE"]);
     let env = env.set("SAP_INSECURE", "true");
