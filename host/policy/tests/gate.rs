@@ -13,6 +13,8 @@ const SCOPES: [Scope; 7] =
     [Scope::Read, Scope::Write, Scope::Data, Scope::Sql, Scope::Transports, Scope::Git, Scope::Admin];
 const PACKAGES: [&str; 4] = ["$TMP", "ZFIN", "ZFIN_TAX", "/ACME/CORE"];
 const TRANSPORTS: [&str; 2] = ["DEVK900001", "DEVK900002"];
+const ODD_SEGMENTS: &[&str] =
+    &["", ".", "..", "../x", "%2e%2e", "a%2fb", "a;b", "a\\b", "a?b", "a#b", "(a)", "a\0", "a\n", " a"];
 
 /// In the order writes, data preview, free SQL, transport writes, Git writes.
 fn switches([writes, data_preview, free_sql, transport_writes, git_writes]: [bool; 5]) -> Switches {
@@ -310,7 +312,8 @@ proptest! {
         package in select(&PACKAGES),
     ) {
         let (wider, narrower) = (authority(&bounds[..bounds.len() - 1]), authority(&bounds));
-        prop_assert!(approve(&narrower, request.clone(), package).is_err() || approve(&wider, request, package).is_ok());
+        let approves = |authority| approve(authority, request.clone(), package).is_ok();
+        prop_assert!(!approves(&narrower) || approves(&wider));
         for effects in Effect::ALL.map(only) {
             prop_assert!(narrower.check_effects(effects).is_err() || wider.check_effects(effects).is_ok());
         }
@@ -354,7 +357,7 @@ proptest! {
     /// Invariant 3
     #[test]
     fn an_ambiguous_path_is_refused(
-        odd in select(&["", ".", "..", "../x", "%2e%2e", "a%2fb", "a;b", "a\\b", "a?b", "a#b", "(a)", "a\0", "a\n", " a"]),
+        odd in select(ODD_SEGMENTS),
         at in 0..8_usize,
         replaces in any::<bool>(),
     ) {
