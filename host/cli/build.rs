@@ -1,6 +1,5 @@
-//! Builds the built-in plugins and writes the table that embeds them.
+//! Builds the built-in plugins and writes the tables that embed them and the SDK.
 
-use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::{env, fs};
@@ -8,10 +7,21 @@ use std::{env, fs};
 use adtbox_build::Toolchain;
 use sha2::{Digest, Sha256};
 
-/// In the order that their tools and commands are listed.
-const FAMILIES: &[&str] = &["read", "write"];
-const SOURCES: &[&str] =
-    &["wit", "plugins", "sdk/adt/src", "sdk/guest/src", "sdk/macros/src", "Cargo.toml", "Cargo.lock"];
+/// In the order that their tools and commands are listed. The last is no family: it runs ARC-1 manifests.
+const PLUGINS: &[&str] = &["read", "write", "arc1"];
+/// What `plugin new` copies into a project. The root manifest gives the SDK its versions.
+const SDK: &[&str] = &[
+    "Cargo.toml",
+    "LICENSE-MIT",
+    "LICENSE-APACHE",
+    "wit",
+    "sdk/adt/Cargo.toml",
+    "sdk/adt/src",
+    "sdk/guest/Cargo.toml",
+    "sdk/guest/src",
+    "sdk/macros/Cargo.toml",
+    "sdk/macros/src",
+];
 const PREBUILT: &str = "ADTBOX_PREBUILT_PLUGINS";
 
 fn main() -> ExitCode {
@@ -36,32 +46,54 @@ fn embed() -> Result<(), Box<dyn std::error::Error>> {
         Some(folder) => read_prebuilt(Path::new(&folder))?,
         None => build(&workspace, &work_dir)?,
     };
-    let mut table = String::from("&[");
-    for (family, component) in FAMILIES.iter().zip(components) {
-        let file = out_dir.join(format!("{family}.wasm"));
+    let mut entries = Vec::new();
+    for (plugin, component) in PLUGINS.iter().zip(components) {
+        let file = out_dir.join(format!("{plugin}.wasm"));
         fs::write(&file, &component)?;
         // Hashed here, so that starting the program need not.
-        write!(table, "(include_bytes!({file:?}), \"{:x}\"),", Sha256::digest(&component))?;
+        entries.push(format!("(include_bytes!({file:?}), \"{:x}\")", Sha256::digest(&component)));
     }
-    Ok(fs::write(out_dir.join("built_in.rs"), table + "]")?)
+    let (interpreter, families) = (entries.pop().unwrap_or_default(), entries.join(", "));
+    let table =
+        format!("const FAMILIES: &[Embedded] = &[{families}];\nconst MANIFEST_INTERPRETER: Embedded = {interpreter};");
+    fs::write(out_dir.join("built_in.rs"), table)?;
+    Ok(fs::write(out_dir.join("sdk_files.rs"), sdk_table(&workspace)?)?)
+}
+
+fn sdk_table(workspace: &Path) -> std::io::Result<String> {
+    let (mut pending, mut entries): (Vec<_>, _) = (SDK.iter().map(|path| (*path).to_owned()).collect(), Vec::new());
+    while let Some(relative) = pending.pop() {
+        let path = workspace.join(&relative);
+        println!("cargo::rerun-if-changed={}", path.display());
+        if path.is_dir() {
+            for entry in fs::read_dir(path)? {
+                pending.push(format!("{relative}/{}", entry?.file_name().to_string_lossy()));
+            }
+        } else {
+            entries.push(format!("({relative:?}, include_str!({path:?}))"));
+        }
+    }
+    entries.sort();
+    Ok(format!("&[{}]", entries.join(", ")))
 }
 
 fn read_prebuilt(folder: &Path) -> Result<Vec<Vec<u8>>, String> {
     println!("cargo::rerun-if-changed={}", folder.display());
-    let files = FAMILIES.iter().map(|family| folder.join(format!("{family}.wasm")));
+    let files = PLUGINS.iter().map(|plugin| folder.join(format!("{plugin}.wasm")));
     files.map(|file| fs::read(&file).map_err(|error| format!("{PREBUILT}: {}: {error}", file.display()))).collect()
 }
 
 /// Also leaves the components in `work_dir`, for packagers to use as prebuilt ones.
 fn build(workspace: &Path, work_dir: &Path) -> Result<Vec<Vec<u8>>, Box<dyn std::error::Error>> {
-    for source in SOURCES {
+    for source in ["plugins", "Cargo.lock"] {
         println!("cargo::rerun-if-changed={}", workspace.join(source).display());
     }
-    let toolchain = Toolchain::ensure(work_dir, |message| println!("cargo::warning={message}"))?;
-    let packages: Vec<_> = FAMILIES.iter().map(|family| format!("adtbox-plugin-{family}")).collect();
+    let toolchain = Toolchain::ensure(work_dir, |message| println!("cargo::warning={message}"))
+        .map_err(|problem| format!("{problem}\n\nOr set {PREBUILT} to a folder of components built elsewhere."))?;
+    let packages: Vec<_> = PLUGINS.iter().map(|plugin| format!("adtbox-plugin-{plugin}")).collect();
     let components = toolchain.build(workspace, &packages, work_dir)?;
-    for (family, component) in FAMILIES.iter().zip(&components) {
-        fs::write(work_dir.join(format!("{family}.wasm")), component)?;
+    for (plugin, component) in PLUGINS.iter().zip(&components) {
+        fs::write(work_dir.join(format!("{plugin}.wasm")), component)?;
     }
     Ok(components)
 }

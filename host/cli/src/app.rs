@@ -1,33 +1,27 @@
 //! Puts the parts together for a command.
 
-use std::path::Path;
 use std::sync::Arc;
 
-use adtbox_adt::Result;
+use adtbox_adt::{Error, Result};
+use adtbox_policy::{DenyList, Layer};
 use adtbox_runtime::audit::{Audit, Level};
-use adtbox_runtime::{Dispatcher, Plugin, Registry, RuntimeSettings};
+use adtbox_runtime::{Dispatcher, Registry, RuntimeSettings};
 use adtbox_sim::Simulator;
 
-use crate::commands::{self, demo};
+use crate::commands::demo;
 use crate::grammar::CommandLine;
 use crate::log::Log;
+use crate::plugins::{Sources, Stamp, add_manifests};
 use crate::settings::{Settings, table};
-
-/// Each built-in component with its digest, from the build script.
-const BUILT_IN: &[(&[u8], &str)] = include!(concat!(env!("OUT_DIR"), "/built_in.rs"));
-
-/// This comes before the command line is read, because plugins declare commands.
-pub fn load_plugins() -> Result<Registry> {
-    let named = std::env::var(table::PLUGINS.name).unwrap_or_default();
-    let files =
-        named.split(',').map(str::trim).filter(|path| !path.is_empty()).map(|path| Plugin::from_file(Path::new(path)));
-    let built_in = BUILT_IN.iter().map(|(component, digest)| Plugin::built_in(component, digest));
-    Registry::new(built_in.chain(files).collect::<Result<_>>()?, commands::HOST_COMMANDS)
-}
 
 pub struct App {
     pub registry: Registry,
     pub line: CommandLine,
+    pub sources: Sources,
+    /// The plugin files as they were before `registry` was read from them.
+    pub stamps: Vec<Stamp>,
+    /// Why some installed plugins are missing from `registry`.
+    pub skipped: Vec<Error>,
 }
 
 /// What a command needs the dispatcher for.
@@ -46,35 +40,53 @@ pub struct Running {
 }
 
 impl App {
-    pub fn new(registry: Registry, line: CommandLine) -> Self {
-        Self { registry, line }
-    }
-
     pub fn settings(&self) -> Result<Settings> {
         Settings::load(&self.line)
     }
 
-    pub fn start(self, settings: &Settings, purpose: Purpose) -> Result<Running> {
+    /// With the ARC-1 manifests, which only the settings name.
+    pub fn whole_registry(&self, settings: &Settings) -> Result<Registry> {
+        let mut registry = self.registry.clone();
+        add_manifests(&mut registry, &settings.paths(&table::MANIFESTS))?;
+        Ok(registry)
+    }
+
+    pub fn start(&self, settings: &Settings, purpose: Purpose) -> Result<Running> {
         let audit = Audit::new(Arc::new(Log::new(settings, purpose == Purpose::Serving)?));
-        let policy = settings.policy(&self.registry)?;
-        let demo = (self.line.demo && purpose != Purpose::Listing).then(|| demo::start(settings)).transpose()?;
-        let connection = match (&demo, purpose) {
+        let registry = self.whole_registry(settings)?;
+        let policy = settings.policy(&registry)?;
+        let demo = (self.line.demo && purpose != Purpose::Listing).then(demo::start).transpose()?;
+        let mut runtime = unconnected(settings, policy.ceiling(), policy.denied)?;
+        runtime.connection = match (&demo, purpose) {
             (_, Purpose::Listing) => None,
             (Some(demo), _) => Some(settings.demo_connection(&demo.url())?),
             (None, _) => settings.connection()?,
         };
-        let cache_dir = settings.cache_dir();
-        let runtime = RuntimeSettings {
-            connection,
-            system_type: settings.system_type()?,
-            ceiling: policy.ceiling(),
-            denied: policy.denied,
-            limits: settings.limits()?,
-            compiled_dir: cache_dir.as_ref().map(|folder| folder.join("compiled")),
-            // The demo has another port each time.
-            facts_dir: cache_dir.filter(|_| demo.is_none()).map(|folder| folder.join("systems")),
-        };
-        settings.warnings().iter().for_each(|warning| audit.remark(Level::Warn, warning));
-        Ok(Running { dispatcher: Dispatcher::new(self.registry, runtime, audit.clone()), audit, _demo: demo })
+        // The demo has another port each time.
+        runtime.facts_dir = settings.cache_dir().filter(|_| demo.is_none()).map(|folder| folder.join("systems"));
+        let warnings = settings.warnings().into_iter().chain(self.skipped.iter().map(Error::to_string));
+        warnings.for_each(|warning| audit.remark(Level::Warn, &warning));
+        Ok(Running { dispatcher: Dispatcher::new(registry, runtime, audit.clone()), audit, _demo: demo })
     }
+}
+
+pub fn unconnected(settings: &Settings, ceiling: Layer, denied: DenyList) -> Result<RuntimeSettings> {
+    Ok(RuntimeSettings {
+        connection: None,
+        system_type: settings.system_type()?,
+        ceiling,
+        denied,
+        limits: settings.limits()?,
+        plugin_settings: settings.plugin_settings.clone(),
+        compiled_dir: settings.cache_dir().map(|folder| folder.join("compiled")),
+        facts_dir: None,
+    })
+}
+
+/// For work that holds no lock on a real system, so that a signal may simply end the process.
+pub fn block_on<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+    runtime
+        .map_err(|error| Error::new(adtbox_adt::code::IO_ERROR, format!("adtbox cannot start: {error}")))?
+        .block_on(work)
 }

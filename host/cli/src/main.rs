@@ -1,10 +1,13 @@
 //! The `adtbox` program: settings, commands, rendering and exit codes.
 
 mod app;
+mod authoring;
 mod commands;
+mod download;
 mod exit;
 mod grammar;
 mod log;
+mod plugins;
 mod render;
 mod settings;
 mod signals;
@@ -16,6 +19,7 @@ use adtbox_adt::Result;
 use crate::app::App;
 use crate::exit::Exit;
 use crate::grammar::Parsed;
+use crate::plugins::{Loaded, Sources};
 use crate::render::Printer;
 
 fn main() {
@@ -30,12 +34,20 @@ fn run(arguments: Vec<OsString>) -> Exit {
 }
 
 fn try_run(arguments: Vec<OsString>, printer: &mut Printer) -> Result<Exit> {
-    let registry = app::load_plugins()?;
-    match grammar::parse(&registry, arguments)? {
-        Parsed::Help(text) => printer.line(text.trim_end()).map(|()| Exit::Success),
-        Parsed::Command(line) => {
-            *printer = Printer::for_command(&line);
-            commands::run(App::new(registry, line), printer)
-        }
+    let loaded = Sources::from_environment().and_then(|sources| Ok((sources.stamps(), sources.load()?, sources)));
+    // With a bad policy or plugin, help and the version still work, and nothing else does.
+    let ((stamps, Loaded { registry, skipped }, sources), fault) = match loaded {
+        Ok(loaded) => (loaded, None),
+        Err(error) => ((Vec::new(), Sources::default().load()?, Sources::default()), Some(error)),
+    };
+    let line = match grammar::parse(&registry, arguments) {
+        Ok(Parsed::Help(text)) => return printer.line(text.trim_end()).map(|()| Exit::Success),
+        Ok(Parsed::Command(line)) => line,
+        Err(usage) => return Err(fault.unwrap_or(usage)),
+    };
+    *printer = Printer::for_command(&line);
+    match fault {
+        Some(fault) if line.path != ["version"] => Err(fault),
+        _ => commands::run(App { registry, line, sources, stamps, skipped }, printer),
     }
 }

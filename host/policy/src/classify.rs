@@ -4,7 +4,7 @@ use adtbox_adt::xml::{Element, ns};
 use adtbox_adt::{AdtPath, Error, ObjectRef, ObjectType, Request, Result};
 
 use crate::routes::{Body, Match, ROUTES, Route};
-use crate::{Conduct, Effects, denial, transport_id};
+use crate::{Conduct, Effect, Effects, RouteOwner, denial, transport_id};
 
 /// The host alone sets logon, session and client headers.
 const HEADERS: &[&str] = &["accept", "content-type", "if-none-match"];
@@ -29,6 +29,7 @@ pub struct Classified {
     pub(crate) request: Request,
     pub(crate) effects: Effects,
     pub(crate) conduct: Conduct,
+    pub(crate) owner: RouteOwner,
     pub(crate) targets: Vec<Target>,
     pub(crate) transport: Option<String>,
 }
@@ -44,10 +45,7 @@ impl Classified {
 }
 
 pub fn classify(mut request: Request, sender: Sender) -> Result<Classified> {
-    let refuse = |why: String| {
-        let message = format!("the gate refused {:.10} {:.200}: {why}", request.method, request.path.to_string());
-        denial(message, "this is a fault of the plugin, and no setting allows it")
-    };
+    let refuse = |why: String| refusal(&request, &why);
     let (route, found) = find_route(&request, sender).map_err(refuse)?;
     let (body, mut targets) = read_body(&request, route.body, &found).map_err(refuse)?;
     if route.conduct.mutates() {
@@ -56,8 +54,10 @@ pub fn classify(mut request: Request, sender: Sender) -> Result<Classified> {
     if let Some(body) = body {
         request.body = body.to_xml().into_bytes();
     }
+    // The host must be able to police a change whichever families are disabled.
+    let owner = if sender == Sender::Host && !route.conduct.mutates() { RouteOwner::Everyone } else { route.owner };
     let transport = request.parameter("corrNr").map(transport_id).transpose()?;
-    Ok(Classified { request, effects: route.effects, conduct: route.conduct, targets, transport })
+    Ok(Classified { request, effects: route.effects, conduct: route.conduct, owner, targets, transport })
 }
 
 fn find_route(request: &Request, sender: Sender) -> Result<(&'static Route, Match), String> {
@@ -67,12 +67,23 @@ fn find_route(request: &Request, sender: Sender) -> Result<(&'static Route, Matc
     let candidates = ROUTES.iter().filter(|route| route.method == request.method).filter(is_selected);
     let mut matching = candidates.filter_map(|route| Some((route, route.matches(segments)?)));
     let (route, found) = matching.next().ok_or("the route table does not list it")?;
-    if sender == Sender::Plugin && route.conduct != Conduct::Read {
+    if sender == Sender::Plugin && route.conduct != Conduct::Read && !route.effects.contains(Effect::Execute) {
         return Err("objects are changed through a change set or a lock, not by a plain request".into());
     }
     let parameters: Vec<_> =
         route.selects.iter().map(|(key, _)| *key).chain(route.parameters.iter().copied()).collect();
-    check_pairs("parameter", &request.query, &parameters)?;
+    check_envelope(request, &parameters)?;
+    Ok((route, found))
+}
+
+pub(crate) fn refusal(request: &Request, why: &str) -> Error {
+    let message = format!("the gate refused {:.10} {:.200}: {why}", request.method, request.path.to_string());
+    denial(message, "only listed routes reach SAP; `adtbox plugin inspect` shows a plugin's own")
+}
+
+/// The parameters and headers, which could change what a listed path does or for whom.
+pub(crate) fn check_envelope(request: &Request, parameters: &[&str]) -> Result<(), String> {
+    check_pairs("parameter", &request.query, parameters)?;
     check_pairs("header", &request.headers, HEADERS)?;
     if request.headers.iter().any(|(_, value)| !value.is_ascii()) {
         return Err("a header is not ASCII".into());
@@ -82,7 +93,7 @@ fn find_route(request: &Request, sender: Sender) -> Result<(&'static Route, Matc
     if media_type.contains("form-urlencoded") || media_type.contains("multipart") {
         return Err("its body is a form".into());
     }
-    Ok((route, found))
+    Ok(())
 }
 
 fn check_pairs(what: &str, pairs: &[(String, String)], allowed: &[&str]) -> Result<(), String> {

@@ -4,6 +4,8 @@ use adtbox_adt::Result;
 
 use crate::denial;
 
+const ALL_CUSTOM: &str = "Custom_*";
+
 #[derive(Clone, Debug, Default)]
 pub struct DenyList(Vec<String>);
 
@@ -13,6 +15,10 @@ impl DenyList {
         for pattern in &patterns {
             let (tool, action) = pattern.split_once('.').unwrap_or((pattern, "*"));
             let is_word = |word: &str| word.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '_' | '-'));
+            // It must hold for plugins that are installed later, too.
+            if pattern == ALL_CUSTOM {
+                continue;
+            }
             if tool.contains('*') {
                 return Err(format!("`{pattern}` has a wildcard across tools; name each tool"));
             }
@@ -46,6 +52,9 @@ impl DenyList {
 }
 
 fn matches(pattern: &str, tool: &str, action: &str) -> bool {
+    if pattern == ALL_CUSTOM {
+        return tool.starts_with("Custom_");
+    }
     let (own_tool, own_action) = pattern.split_once('.').unwrap_or((pattern, "*"));
     own_tool == tool && own_action.strip_suffix('*').map_or(own_action == action, |prefix| action.starts_with(prefix))
 }

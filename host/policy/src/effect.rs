@@ -78,7 +78,7 @@ impl Effects {
         self.with(effect) == self
     }
 
-    pub fn iter(self) -> impl Iterator<Item = Effect> {
+    pub fn iter(self) -> impl DoubleEndedIterator<Item = Effect> {
         Effect::ALL.into_iter().filter(move |effect| self.contains(*effect))
     }
 

@@ -10,15 +10,23 @@ mod authority;
 mod classify;
 mod deny;
 mod effect;
+mod extra_route;
+mod family;
+mod layer;
+mod organization;
 mod routes;
 mod scope;
 
 pub use allowlist::{PackageAllowlist, Placement, TransportAllowlist, transport_id};
 pub use approved::{Approved, Conduct, SessionRequest};
-pub use authority::{Authority, Layer, Switches};
+pub use authority::Authority;
 pub use classify::{Classified, Sender, Target, classify};
 pub use deny::DenyList;
 pub use effect::{Effect, Effects};
+pub use extra_route::{ExtraRoute, classify_extra};
+pub use family::{Family, RouteOwner};
+pub use layer::{Layer, PluginSwitches, Switches};
+pub use organization::{Organization, PLUGIN_KEYS, PluginLimits, Trust};
 pub use scope::{PROFILES, Profile, Scope, Scopes};
 
 use adtbox_adt::{Error, code};

@@ -2,7 +2,7 @@
 
 use adtbox_adt::{ObjectRef, ObjectType, is_object_name};
 
-use crate::{Conduct, Effects};
+use crate::{Conduct, Effect, Effects, Family, RouteOwner};
 
 pub struct Route {
     pub method: &'static str,
@@ -15,6 +15,7 @@ pub struct Route {
     pub effects: Effects,
     pub conduct: Conduct,
     pub body: Body,
+    pub owner: RouteOwner,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -32,12 +33,12 @@ pub enum Body {
 const VERSION: &[&str] = &["version"];
 const UNDER_LOCK: &[&str] = &["lockHandle", "corrNr"];
 
-/// Plugins may send the reads. The changes are for the host's typed capabilities alone.
+/// Plugins may send the reads and the runs. The changes are for the host's typed capabilities alone.
 pub static ROUTES: &[Route] = &[
-    get("discovery"),
-    get("core/discovery"),
-    get("core/http/systeminformation"),
-    get("system/components"),
+    get("discovery").shared(),
+    get("core/discovery").shared(),
+    get("core/http/systeminformation").shared(),
+    get("system/components").shared(),
     get("activation/inactiveobjects"),
     get("packages/{name}"),
     get("repository/informationsystem/search").selects(&[("operation", "quickSearch")]).parameters(&[
@@ -59,7 +60,9 @@ pub static ROUTES: &[Route] = &[
         "parent_tech_name",
         "withShortDescriptions",
     ]),
-    query("cts/transportchecks"),
+    Route { owner: RouteOwner::Family(Family::Transport), ..query("cts/transportchecks") },
+    run("oo/classrun/{name}"),
+    run("programs/programrun/{name}"),
     change("POST", "{object}", Conduct::Lock).selects(&[("_action", "LOCK"), ("accessMode", "MODIFY")]),
     Route { effects: Effects::NONE, ..change("POST", "{object}", Conduct::Cleanup) }
         .selects(&[("_action", "UNLOCK")])
@@ -83,6 +86,7 @@ const fn get(path: &'static str) -> Route {
         effects: Effects::READ,
         conduct: Conduct::Read,
         body: Body::None,
+        owner: RouteOwner::Family(Family::Read),
     }
 }
 
@@ -92,7 +96,13 @@ const fn query(path: &'static str) -> Route {
 }
 
 const fn change(method: &'static str, path: &'static str, conduct: Conduct) -> Route {
-    Route { method, effects: Effects::WRITE, conduct, ..get(path) }
+    Route { method, effects: Effects::WRITE, conduct, owner: RouteOwner::Family(Family::Write), ..get(path) }
+}
+
+/// The code can do all that the SAP user can, so no package bounds it.
+const fn run(path: &'static str) -> Route {
+    Route { method: "POST", effects: Effects::NONE.with(Effect::Execute), conduct: Conduct::Create, ..get(path) }
+        .shared()
 }
 
 /// What the placeholders of a path stood for.
@@ -109,6 +119,10 @@ impl Route {
 
     const fn parameters(self, parameters: &'static [&'static str]) -> Self {
         Self { parameters, ..self }
+    }
+
+    const fn shared(self) -> Self {
+        Self { owner: RouteOwner::Everyone, ..self }
     }
 
     const fn body(self, body: Body) -> Self {

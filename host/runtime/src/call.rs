@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use adtbox_adt::reply::Metadata;
 use adtbox_adt::{Error, ObjectRef, Request, Response, Result, code};
-use adtbox_policy::{Approved, Authority, Classified, Sender, classify};
+use adtbox_policy::{Approved, Authority, Classified, ExtraRoute, PluginLimits, Sender, classify, classify_extra};
 use adtbox_sap::Connection;
 
 use crate::audit::{Audit, Event, Level};
@@ -24,6 +24,20 @@ pub struct Limits {
     pub memory_bytes: usize,
     pub requests: usize,
     pub output_bytes: usize,
+}
+
+impl Limits {
+    pub(crate) fn lowered(self, policy: PluginLimits) -> Self {
+        let lower = |own: usize, policy: Option<u32>| policy.map_or(own, |policy| own.min(policy as usize));
+        Self {
+            deadline: policy
+                .seconds
+                .map_or(self.deadline, |seconds| self.deadline.min(Duration::from_secs(seconds.into()))),
+            memory_bytes: lower(self.memory_bytes, policy.memory_bytes),
+            requests: lower(self.requests, policy.requests),
+            output_bytes: lower(self.output_bytes, policy.output_bytes),
+        }
+    }
 }
 
 #[derive(Debug)]
@@ -64,14 +78,18 @@ impl Scope {
     /// Refused requests count too, so that a plugin cannot flood the log instead.
     pub fn count_request(&self) -> Result<()> {
         self.requests.fetch_add(1, Ordering::Relaxed);
-        self.check_request_count()
+        self.check_request_count(self.limits.requests)
     }
 
-    pub fn check_request_count(&self) -> Result<()> {
-        if self.requests.load(Ordering::Relaxed) <= self.limits.requests {
+    pub fn requests_made(&self) -> usize {
+        self.requests.load(Ordering::Relaxed)
+    }
+
+    pub fn check_request_count(&self, limit: usize) -> Result<()> {
+        if self.requests_made() <= limit {
             return Ok(());
         }
-        Err(limit_exceeded(&format!("made more than {} requests", self.limits.requests), "ADTBOX_MAX_REQUESTS"))
+        Err(limit_exceeded(&format!("made more than {limit} requests"), "ADTBOX_MAX_REQUESTS"))
     }
 
     pub fn report_progress(&self, done: u64, total: Option<u64>, message: &str) {
@@ -89,7 +107,13 @@ impl Scope {
 }
 
 pub(crate) fn limit_exceeded(what: &str, setting: &str) -> Error {
-    Error::new(code::LIMIT_EXCEEDED, format!("the call {what}")).with_hint(format!("ask for less, or raise {setting}"))
+    Error::new(code::LIMIT_EXCEEDED, format!("the call {what}"))
+        .with_hint(format!("ask for less, or raise {setting} and any lower limit in the policy"))
+}
+
+pub(crate) fn timed_out(deadline: Duration) -> Error {
+    let exceeded = limit_exceeded(&format!("did not finish within {} s", deadline.as_secs()), "ADTBOX_CALL_TIMEOUT");
+    Error { code: code::TIMEOUT.into(), ..exceeded }
 }
 
 pub(crate) struct Call {
@@ -98,11 +122,13 @@ pub(crate) struct Call {
     /// `Tool.action`, for the log.
     pub operation: String,
     pub objects: Mutex<HashMap<ObjectRef, Metadata>>,
+    /// Lower than the scope's for a called tool that policy limits further.
+    pub request_limit: usize,
 }
 
 impl Call {
     pub fn new(scope: Arc<Scope>, authority: Authority, operation: String) -> Self {
-        Self { scope, authority, operation, objects: Mutex::default() }
+        Self { request_limit: scope.limits.requests, scope, authority, operation, objects: Mutex::default() }
     }
 
     pub fn system(&self) -> Result<&System> {
@@ -117,25 +143,34 @@ impl Call {
         self.scope.gated(&self.operation, decision)
     }
 
-    /// A plugin's own request.
-    pub async fn read(&self, request: Request) -> Result<Response> {
-        self.send_read(request, Sender::Plugin).await
+    pub fn count_request(&self) -> Result<()> {
+        self.scope.count_request()?;
+        self.scope.check_request_count(self.request_limit)
+    }
+
+    /// Finds what a plugin's own request would do. Outside ADT, only its approved routes are listed.
+    pub fn classify_own(&self, request: Request, routes: &[ExtraRoute]) -> Result<Classified> {
+        self.count_request()?;
+        self.gated(if request.path.below_adt().is_some() {
+            classify(request, Sender::Plugin)
+        } else {
+            classify_extra(request, routes)
+        })
+    }
+
+    /// With no placements given, the gate refuses anything that has a target.
+    pub fn approve_plain(&self, classified: Classified) -> Result<Approved> {
+        self.gated(self.authority.approve(classified, &HashMap::new()))
     }
 
     /// A read that the host needs in order to police or carry out a change.
     pub async fn look_up(&self, request: Request) -> Result<Response> {
-        self.send_read(request, Sender::Host).await
-    }
-
-    /// With no placements given, the gate refuses anything that has a target.
-    async fn send_read(&self, request: Request, sender: Sender) -> Result<Response> {
-        let approved = self.gated(self.authority.approve(self.classify(request, sender)?, &HashMap::new()))?;
-        self.send(&approved).await
+        self.send(&self.approve_plain(self.classify(request)?)?).await
     }
 
     /// Takes a change that the host has built through the gate, finding the package of each target.
     pub async fn approve_change(&self, request: Request) -> Result<Approved> {
-        let classified = self.classify(request, Sender::Host)?;
+        let classified = self.classify(request)?;
         let mut placements = HashMap::new();
         for target in classified.targets() {
             placements.insert(target.clone(), self.place(target).await?);
@@ -147,8 +182,8 @@ impl Call {
         self.connection()?.send(approved, &self.scope.audit).await
     }
 
-    fn classify(&self, request: Request, sender: Sender) -> Result<Classified> {
-        self.scope.count_request()?;
-        self.gated(classify(request, sender))
+    fn classify(&self, request: Request) -> Result<Classified> {
+        self.count_request()?;
+        self.gated(classify(request, Sender::Host))
     }
 }

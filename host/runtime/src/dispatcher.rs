@@ -1,26 +1,28 @@
 //! The one entry for every call, from whichever front end.
 
+use std::collections::HashMap;
 use std::panic::AssertUnwindSafe;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::Instant;
 
 use adtbox_adt::{Error, Result, code};
-use adtbox_manifest::{Action, Arguments, DRY_RUN, Tool, drop_blanks};
+use adtbox_manifest::{Arguments, DRY_RUN, drop_blanks};
 use adtbox_policy::{Authority, DenyList, Layer};
-use adtbox_sap::{ConnectionSettings, locked};
+use adtbox_sap::ConnectionSettings;
 use futures_util::FutureExt;
+use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
-use crate::audit::{Audit, Event, Level};
-use crate::call::{Call, Scope};
+use crate::admission::Admission;
+use crate::audit::Audit;
+use crate::call::{Scope, timed_out};
+use crate::chain::Link;
 use crate::listing::dry_run_schema;
-use crate::registry::effects_of;
 use crate::sandbox::Sandbox;
 use crate::system::System;
-use crate::{Limits, ListedTool, Outcome, ProgressSink, Registry, SystemType};
+use crate::{Limits, ListedTool, Outcome, Plugin, ProgressSink, Registry, SystemType, Verdict};
 
 pub struct RuntimeSettings {
     /// Without one, tools can be listed, and calls fail when they first need SAP.
@@ -30,6 +32,8 @@ pub struct RuntimeSettings {
     pub ceiling: Layer,
     pub denied: DenyList,
     pub limits: Limits,
+    /// By variable name.
+    pub plugin_settings: HashMap<String, String>,
     pub compiled_dir: Option<PathBuf>,
     pub facts_dir: Option<PathBuf>,
 }
@@ -45,12 +49,13 @@ pub struct Invocation {
 }
 
 pub struct Dispatcher {
-    registry: Registry,
-    sandbox: Sandbox,
+    registry: watch::Sender<Arc<Registry>>,
+    pub(crate) sandbox: Sandbox,
     system: Option<Arc<System>>,
-    pub(crate) ceiling: Layer,
+    ceiling: Layer,
     denied: DenyList,
-    limits: Limits,
+    pub(crate) limits: Limits,
+    pub(crate) plugin_settings: HashMap<String, String>,
     audit: Audit,
     calls: AtomicU64,
     running: TaskTracker,
@@ -59,9 +64,19 @@ pub struct Dispatcher {
 
 impl Dispatcher {
     pub fn new(registry: Registry, settings: RuntimeSettings, audit: Audit) -> Arc<Self> {
-        let RuntimeSettings { connection, system_type, ceiling, denied, limits, compiled_dir, facts_dir } = settings;
+        let RuntimeSettings {
+            connection,
+            system_type,
+            ceiling,
+            denied,
+            limits,
+            plugin_settings,
+            compiled_dir,
+            facts_dir,
+        } = settings;
         Arc::new(Self {
-            registry,
+            registry: watch::Sender::new(Arc::new(registry)),
+            plugin_settings,
             sandbox: Sandbox::new(compiled_dir),
             system: connection.map(|connection| Arc::new(System::new(connection, system_type, facts_dir))),
             ceiling,
@@ -74,19 +89,39 @@ impl Dispatcher {
         })
     }
 
-    pub fn registry(&self) -> &Registry {
-        &self.registry
+    pub fn registry(&self) -> Arc<Registry> {
+        self.registry.borrow().clone()
+    }
+
+    /// Calls under way finish with the plugins that they began with.
+    pub fn replace_registry(&self, registry: Registry) {
+        self.sandbox.keep_only(&registry);
+        self.registry.send_replace(Arc::new(registry));
+    }
+
+    /// Signals each replacement.
+    pub fn watch_registry(&self) -> watch::Receiver<Arc<Registry>> {
+        self.registry.subscribe()
     }
 
     /// The tools and actions that this caller may use. A hidden one can still be called, and meets its gate.
     pub fn listed_tools(&self, caller: Option<&Layer>) -> Vec<ListedTool> {
-        let authority = Authority::new(self.ceiling.clone()).narrowed(caller.cloned());
-        let usable = self.registry.tools().filter_map(|(_, tool)| {
-            tool.retaining(|action, name| {
-                authority.check_effects(effects_of(action)).is_ok() && self.denied.check(&tool.name, name).is_ok()
-            })
-        });
-        usable.map(|tool| ListedTool::of(&tool)).collect()
+        let registry = self.registry();
+        self.admission(&registry, &self.authority(&registry, caller), caller).listed_tools()
+    }
+
+    /// What each layer says about an action, by the checks that a call would meet.
+    pub fn explain(&self, tool: &str, action: &str) -> Result<Vec<Verdict>> {
+        let registry = self.registry();
+        let (plugin, tool) = registry.tool(tool)?;
+        let (action, name) =
+            tool.select(&tool.selector.iter().map(|selector| (selector.clone(), action.into())).collect())?;
+        Ok(self.admission(&registry, &self.authority(&registry, None), None).explain(plugin, tool, action, name))
+    }
+
+    /// Compiles and links a plugin without running it, which shows that it fits and fills the cache.
+    pub async fn precompile(&self, plugin: &Arc<Plugin>) -> Result<()> {
+        self.sandbox.prepare(plugin, &self.audit).await.map(drop)
     }
 
     /// Reads the certificate and cookie files now, so that a bad one stops a server's start.
@@ -96,7 +131,7 @@ impl Dispatcher {
 
     /// Tries the shared credentials once. If SAP rejects them, calls fail without reaching it.
     pub async fn check_credentials(&self) -> Result<()> {
-        self.new_scope(None).system()?.connection.check_credentials(&self.audit).await
+        self.new_scope(self.limits, None).system()?.connection.check_credentials(&self.audit).await
     }
 
     /// The call runs as a task of its own, so its locks are released even if this future is dropped.
@@ -113,34 +148,53 @@ impl Dispatcher {
         self.running.wait().await;
     }
 
-    async fn audited(&self, mut invocation: Invocation) -> Result<Outcome> {
-        let scope = self.new_scope(invocation.progress.take());
-        let name = format!("{:.80}", invocation.tool);
-        let (tool, started) = (name.as_str(), Instant::now());
-        let plugin_name = self.registry.tool(tool).ok().map(|(plugin, _)| plugin.manifest.name.as_str());
-        drop_blanks(&mut invocation.arguments);
-        scope.audit.emit(Level::Info, &Event::ToolCallStart { tool, plugin_name, args: &invocation.arguments });
+    async fn audited(self: Arc<Self>, invocation: Invocation) -> Result<Outcome> {
+        let Invocation { tool, mut arguments, caller, cancel, progress } = invocation;
+        let registry = self.registry();
+        let limits = self.limits_of(&registry, &tool);
+        let (scope, authority) = (self.new_scope(limits, progress), self.authority(&registry, caller.as_ref()));
+        let link = Link { dispatcher: self.clone(), registry, scope, authority, depth: 0, limits };
 
-        let cancel = invocation.cancel.clone();
-        let result = self.supervise(&scope, &cancel, self.dispatch(&scope, invocation)).await;
-
-        let error = result.as_ref().err();
-        let end = Event::ToolCallEnd {
-            tool,
-            plugin_name,
-            duration_ms: started.elapsed().as_millis(),
-            status: if error.is_some() { "error" } else { "success" },
-            error_class: error.map(|error| &*error.code),
-            error_message: error.map(|error| error.message.as_str()),
-            result_size: result.as_ref().ok().map(Outcome::text_size),
+        drop_blanks(&mut arguments);
+        let started = link.log_start(&tool, &arguments);
+        let work = async {
+            let dry_run =
+                arguments.shift_remove(DRY_RUN).map(|value| dry_run_schema().conform(DRY_RUN, value)).transpose()?;
+            link.run(&tool, arguments, caller.as_ref(), dry_run.is_some_and(|value| value == true)).await
         };
-        scope.audit.emit(if error.is_some() { Level::Error } else { Level::Info }, &end);
+        let result = self.supervise(&link.scope, &cancel, work).await;
+        link.log_end(&tool, started, result.as_ref());
         result
     }
 
-    pub(crate) fn new_scope(&self, progress: Option<ProgressSink>) -> Arc<Scope> {
+    /// The layers that bind a caller, whichever tool it calls.
+    pub(crate) fn authority(&self, registry: &Registry, caller: Option<&Layer>) -> Authority {
+        // Policy comes first, so that no hint names a switch that would not help.
+        let mut policies = registry.organization().layers();
+        match policies.next() {
+            Some(first) => Authority::new(first).narrowed(policies).narrowed([self.ceiling.clone()]),
+            None => Authority::new(self.ceiling.clone()),
+        }
+        .narrowed(caller.cloned())
+    }
+
+    pub(crate) fn admission<'a>(
+        &'a self,
+        registry: &'a Registry,
+        authority: &'a Authority,
+        scopes: Option<&'a Layer>,
+    ) -> Admission<'a> {
+        Admission { registry, denied: &self.denied, authority, scopes }
+    }
+
+    pub(crate) fn limits_of(&self, registry: &Registry, tool: &str) -> Limits {
+        let policy = registry.tool(tool).map(|(plugin, _)| registry.organization().limits_for(&plugin.manifest.name));
+        self.limits.lowered(policy.unwrap_or_default())
+    }
+
+    pub(crate) fn new_scope(&self, limits: Limits, progress: Option<ProgressSink>) -> Arc<Scope> {
         let audit = self.audit.for_request(self.calls.fetch_add(1, Ordering::Relaxed) + 1);
-        Arc::new(Scope::new(self.system.clone(), audit, self.limits, progress))
+        Arc::new(Scope::new(self.system.clone(), audit, limits, progress))
     }
 
     /// Bounds the work in time, and releases its locks however it ends.
@@ -150,60 +204,16 @@ impl Dispatcher {
         cancel: &CancellationToken,
         work: impl Future<Output = Result<T>>,
     ) -> Result<T> {
-        let deadline = self.limits.deadline;
+        let deadline = scope.limits.deadline;
         let result = tokio::select! {
             biased;
             () = cancel.cancelled() => Err(Error::new(code::INTERRUPTED, "the call was interrupted")),
             () = self.stopping.cancelled() => Err(Error::new(code::INTERRUPTED, "the call was interrupted, because adtbox is stopping")),
-            () = tokio::time::sleep(deadline) => Err(
-                Error::new(code::TIMEOUT, format!("the call did not finish within {} s", deadline.as_secs()))
-                    .with_hint("ask for less, or raise ADTBOX_CALL_TIMEOUT"),
-            ),
+            () = tokio::time::sleep(deadline) => Err(timed_out(deadline)),
             result = AssertUnwindSafe(work).catch_unwind() => result.unwrap_or_else(|_| Err(host_fault())),
         };
         scope.release_all().await;
         scope.ledger.settle(result)
-    }
-
-    async fn dispatch(&self, scope: &Arc<Scope>, invocation: Invocation) -> Result<Outcome> {
-        let Invocation { tool, mut arguments, caller, .. } = invocation;
-        let (plugin, tool) = self.registry.tool(&tool)?;
-        let dry_run = arguments.shift_remove(DRY_RUN).map(|value| dry_run_schema().conform(DRY_RUN, value)).transpose();
-        let (action, name, arguments) = scope.gated(&tool.name, self.admit(tool, arguments, caller.as_ref()))?;
-        let (operation, effects) = (format!("{}.{name}", tool.name), effects_of(action));
-
-        let own_layers = [Layer::grant(&plugin.manifest.name, plugin.grant), Layer::action(&operation, effects)];
-        let mut authority = Authority::new(self.ceiling.clone()).narrowed(caller).narrowed(own_layers);
-        scope.gated(&operation, authority.check_effects(effects))?;
-        let is_preview = dry_run?.is_some_and(|value| value == true) && effects.mutates();
-        if is_preview {
-            authority = authority.for_dry_run();
-        }
-        let call = Arc::new(Call::new(scope.clone(), authority, operation));
-        let result = self.sandbox.run(plugin, call, &tool.name, &arguments).await;
-
-        // The plugin's own words would describe a change that did not happen.
-        let preview = locked(&scope.preview);
-        if is_preview && (result.is_ok() || preview.has_stopped()) { Ok(preview.outcome()) } else { result }
-    }
-
-    /// The checks that need no plugin, in the order that callers rely on: scope, deny list, schema.
-    fn admit<'a>(
-        &self,
-        tool: &'a Tool,
-        arguments: Arguments,
-        caller: Option<&Layer>,
-    ) -> Result<(&'a Action, &'a str, Arguments)> {
-        let (action, name) = tool.select(&arguments).map_err(|error| self.refusal_of_whole(tool).unwrap_or(error))?;
-        caller.iter().try_for_each(|caller| caller.check_effects(effects_of(action)))?;
-        self.denied.check(&tool.name, name)?;
-        Ok((action, name, tool.conform(action, name, arguments)?))
-    }
-
-    /// If the switches allow none of a tool's actions, that matters more than which one was meant.
-    fn refusal_of_whole(&self, tool: &Tool) -> Option<Error> {
-        let refusals = tool.actions.iter().map(|action| self.ceiling.check_effects(effects_of(action)).err());
-        refusals.collect::<Option<Vec<_>>>()?.into_iter().next()
     }
 }
 

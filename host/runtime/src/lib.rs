@@ -2,9 +2,11 @@
 //!
 //! This crate takes its settings as a value, returns typed results and never prints.
 
+mod admission;
 pub mod audit;
 mod call;
 mod capability;
+mod chain;
 mod changes;
 mod dispatcher;
 mod ledger;
@@ -12,15 +14,18 @@ mod listing;
 mod locks;
 mod outcome;
 mod placement;
+pub mod plugin;
 mod private_dir;
 mod registry;
 mod sandbox;
 mod system;
 pub mod system_check;
 
+pub use admission::Verdict;
 pub use call::{Limits, Progress, ProgressSink};
 pub use dispatcher::{Dispatcher, Invocation, RuntimeSettings};
 pub use listing::ListedTool;
 pub use outcome::{Envelope, Outcome};
-pub use registry::{Plugin, Registry};
+pub use plugin::Plugin;
+pub use registry::Registry;
 pub use system::SystemType;

@@ -2,7 +2,7 @@
 
 use adtbox_manifest::{DRY_RUN, Kind, Schema, Tool};
 
-use crate::registry::effects_of;
+use crate::plugin::effects_of;
 
 #[derive(Debug)]
 pub struct ListedTool {

@@ -1,8 +1,10 @@
-//! A cache folder that only this user can write to.
+//! A folder that only this user can write to.
 
 use std::fs::{self, DirBuilder};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+
+const WRITABLE_BY_OTHERS: u32 = 0o022;
 
 pub(crate) struct PrivateDir(PathBuf);
 
@@ -13,7 +15,7 @@ impl PrivateDir {
         #[cfg(unix)]
         std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
         builder.recursive(true).create(&path)?;
-        require_private(&fs::metadata(&path)?)?;
+        require_own(&fs::metadata(&path)?, WRITABLE_BY_OTHERS)?;
         Ok(Self(path))
     }
 
@@ -23,7 +25,7 @@ impl PrivateDir {
 
     pub fn file(&self, name: &str) -> io::Result<fs::File> {
         let file = fs::File::open(self.0.join(name))?;
-        require_private(&file.metadata()?)?;
+        require_own(&file.metadata()?, WRITABLE_BY_OTHERS)?;
         Ok(file)
     }
 
@@ -31,17 +33,18 @@ impl PrivateDir {
     pub fn write(&self, name: &str, content: &[u8]) -> io::Result<()> {
         let mut file = tempfile::NamedTempFile::new_in(&self.0)?;
         file.write_all(content)?;
+        file.as_file().sync_all()?;
         file.persist(self.0.join(name))?;
         Ok(())
     }
 }
 
 #[cfg(unix)]
-fn require_private(metadata: &fs::Metadata) -> io::Result<()> {
+pub(crate) fn require_own(metadata: &fs::Metadata, forbidden_mode: u32) -> io::Result<()> {
     use std::os::unix::fs::MetadataExt;
     #[allow(unsafe_code, reason = "geteuid takes nothing and cannot fail")]
     let user = unsafe { libc::geteuid() };
-    if metadata.uid() == user && metadata.mode() & 0o022 == 0 {
+    if metadata.uid() == user && metadata.mode() & forbidden_mode == 0 {
         Ok(())
     } else {
         Err(io::Error::new(io::ErrorKind::PermissionDenied, "other users can write to it"))
@@ -50,6 +53,6 @@ fn require_private(metadata: &fs::Metadata) -> io::Result<()> {
 
 /// On Windows the folder inherits the access list of the user's profile.
 #[cfg(not(unix))]
-fn require_private(_: &fs::Metadata) -> io::Result<()> {
+pub(crate) fn require_own(_: &fs::Metadata, _: u32) -> io::Result<()> {
     Ok(())
 }

@@ -1,103 +1,78 @@
-//! The plugins that this process knows. Nothing here compiles or runs one.
+//! The plugins that this process knows, and the organization policy that they are under.
 
-use std::borrow::Cow;
-use std::fs::File;
-use std::io::Read;
-use std::path::Path;
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use adtbox_adt::{Error, Result, code};
-use adtbox_manifest::{Action, Command, Manifest, Tool, nearest};
-use adtbox_policy::Effects;
-use sha2::{Digest, Sha256};
-use tokio::sync::OnceCell;
+use adtbox_manifest::{Command, Manifest, Tool, nearest};
+use adtbox_policy::Organization;
 
-use crate::sandbox::Prepared;
+use crate::plugin::{Origin, Plugin};
 
-const CUSTOM_PREFIX: &str = "Custom_";
-const MAX_COMPONENT_BYTES: u64 = 64 << 20;
-
-pub struct Plugin {
-    pub manifest: Manifest,
-    pub(crate) component: Cow<'static, [u8]>,
-    /// SHA-256 of the component, in hex.
-    pub(crate) digest: String,
-    /// The effects that the plugin may have, whichever action runs.
-    pub(crate) grant: Effects,
-    pub(crate) prepared: OnceCell<Prepared>,
-}
-
-impl Plugin {
-    pub fn built_in(component: &'static [u8], digest: &str) -> Result<Self> {
-        Self::new(component.into(), digest.to_owned())
-            .map_err(|problem| Error::config(format!("a built-in plugin cannot be loaded: {problem}")))
-    }
-
-    /// A component that whoever runs adtbox has named, which grants it the effects that it declares.
-    pub fn from_file(path: &Path) -> Result<Self> {
-        let load = || {
-            let mut component = Vec::new();
-            let read = File::open(path).and_then(|file| file.take(MAX_COMPONENT_BYTES + 1).read_to_end(&mut component));
-            if read.map_err(|error| error.to_string())? as u64 > MAX_COMPONENT_BYTES {
-                return Err("it is larger than 64 MiB".to_owned());
-            }
-            let digest = format!("{:x}", Sha256::digest(&component));
-            let plugin = Self::new(component.into(), digest)?;
-            match plugin.manifest.tools.iter().find(|tool| !tool.name.starts_with(CUSTOM_PREFIX)) {
-                Some(tool) => Err(format!("the name of its tool {} must start with {CUSTOM_PREFIX}", tool.name)),
-                None => Ok(plugin),
-            }
-        };
-        load().map_err(|problem| Error::config(format!("the plugin {} cannot be loaded: {problem}", path.display())))
-    }
-
-    fn new(component: Cow<'static, [u8]>, digest: String) -> Result<Self, String> {
-        let manifest = Manifest::of_component(&component)?;
-        let mut actions = manifest.tools.iter().flat_map(|tool| &tool.actions);
-        let grant = actions
-            .try_fold(Effects::NONE, |all, action| Effects::declared(&action.effects).map(|own| all.union(own)))?;
-        Ok(Self { manifest, component, digest, grant, prepared: OnceCell::new() })
-    }
-
-    /// Its own name, and those of its tools and commands.
-    fn names(&self) -> impl Iterator<Item = (&'static str, &str)> {
-        let tools = self.manifest.tools.iter().map(|tool| ("tool", tool.name.as_str()));
-        let commands = self.manifest.commands.iter().map(|command| ("command", command.name.as_str()));
-        [("plugin", self.manifest.name.as_str())].into_iter().chain(tools).chain(commands)
-    }
-}
-
-/// The list was checked when the plugin loaded.
-pub(crate) fn effects_of(action: &Action) -> Effects {
-    Effects::declared(&action.effects).unwrap_or_default()
-}
-
+#[derive(Clone)]
 pub struct Registry {
     plugins: Vec<Arc<Plugin>>,
+    /// Kinds and names in lower case, such as `("tool", "sapread")`.
+    taken: HashSet<(&'static str, String)>,
+    /// The command names that only a built-in plugin may take.
+    reserved_commands: &'static [&'static str],
+    organization: Arc<Organization>,
 }
 
 impl Registry {
-    /// `host_commands` are the command names that no plugin may take.
-    pub fn new(plugins: Vec<Plugin>, host_commands: &[&str]) -> Result<Self> {
-        let mut taken: std::collections::HashSet<_> =
-            host_commands.iter().map(|name| ("command", (*name).to_owned())).collect();
-        for plugin in &plugins {
-            if let Some((what, name)) =
-                plugin.names().find(|(what, name)| !taken.insert((what, name.to_ascii_lowercase())))
-            {
-                let message =
-                    format!("plugin `{}` cannot be loaded: the {what} name `{name}` is taken", plugin.manifest.name);
-                return Err(Error::config(message));
-            }
+    pub fn new(organization: Arc<Organization>, reserved_commands: &'static [&'static str]) -> Self {
+        Self { plugins: Vec::new(), taken: HashSet::new(), reserved_commands, organization }
+    }
+
+    pub fn add(&mut self, plugin: Plugin) -> Result<()> {
+        self.check_names(&plugin.manifest, plugin.origin == Origin::BuiltIn)?;
+        self.taken.extend(names(&plugin.manifest).map(|(what, name)| (what, name.to_ascii_lowercase())));
+        self.plugins.push(Arc::new(plugin));
+        Ok(())
+    }
+
+    /// Whether the plugin could join, in place of any that has its name.
+    pub fn check_replacement(&self, manifest: &Manifest) -> Result<()> {
+        let mut others = self.clone();
+        let earlier = self.plugin(&manifest.name).filter(|earlier| matches!(earlier.origin, Origin::Installed(_)));
+        for (what, name) in earlier.iter().flat_map(|earlier| names(&earlier.manifest)) {
+            others.taken.remove(&(what, name.to_ascii_lowercase()));
         }
-        Ok(Self { plugins: plugins.into_iter().map(Arc::new).collect() })
+        others.check_names(manifest, false)
+    }
+
+    fn check_names(&self, manifest: &Manifest, is_built_in: bool) -> Result<()> {
+        names(manifest).try_for_each(|(what, name)| {
+            let key = (what, name.to_ascii_lowercase());
+            let problem = match what {
+                _ if self.taken.contains(&key) => "taken",
+                "command" if !is_built_in && self.reserved_commands.contains(&key.1.as_str()) => "reserved",
+                _ => return Ok(()),
+            };
+            Err(Error::config(format!(
+                "plugin `{}` cannot be loaded: the {what} name `{name}` is {problem}",
+                manifest.name
+            )))
+        })
+    }
+
+    pub fn organization(&self) -> &Arc<Organization> {
+        &self.organization
+    }
+
+    pub fn plugins(&self) -> &[Arc<Plugin>] {
+        &self.plugins
+    }
+
+    pub fn plugin(&self, name: &str) -> Option<&Arc<Plugin>> {
+        self.plugins.iter().find(|plugin| plugin.manifest.name == name)
     }
 
     pub fn tools(&self) -> impl Iterator<Item = (&Arc<Plugin>, &Tool)> {
         self.plugins.iter().flat_map(|plugin| plugin.manifest.tools.iter().map(move |tool| (plugin, tool)))
     }
 
-    /// Any tool, also one that the settings hide.
+    /// Any tool, also one that is hidden.
     pub fn tool(&self, name: &str) -> Result<(&Arc<Plugin>, &Tool)> {
         self.tools().find(|(_, tool)| tool.name == name).ok_or_else(|| {
             let hint = match nearest(name, self.tools().map(|(_, tool)| tool.name.as_str())) {
@@ -115,9 +90,20 @@ impl Registry {
             .collect()
     }
 
-    /// Every command, with the tool that it calls.
-    pub fn commands(&self) -> impl Iterator<Item = (&Command, &Tool)> {
-        let commands = self.plugins.iter().flat_map(|plugin| &plugin.manifest.commands);
-        commands.filter_map(|command| Some((command, self.tool(&command.tool).ok()?.1)))
+    /// Every command, with the tool that it calls and whether its plugin may run.
+    pub fn commands(&self) -> impl Iterator<Item = (&Command, &Tool, bool)> {
+        self.plugins.iter().flat_map(|plugin| {
+            let (Manifest { commands, tools, .. }, is_admitted) =
+                (&plugin.manifest, plugin.admit(&self.organization).is_ok());
+            commands.iter().filter_map(move |command| {
+                Some((command, tools.iter().find(|tool| tool.name == command.tool)?, is_admitted))
+            })
+        })
     }
+}
+
+fn names(manifest: &Manifest) -> impl Iterator<Item = (&'static str, &str)> {
+    let tools = manifest.tools.iter().map(|tool| ("tool", tool.name.as_str()));
+    let commands = manifest.commands.iter().map(|command| ("command", command.name.as_str()));
+    [("plugin", manifest.name.as_str())].into_iter().chain(tools).chain(commands)
 }

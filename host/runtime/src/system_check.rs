@@ -2,7 +2,7 @@
 
 use adtbox_adt::reply::{SearchHit, SessionInfo};
 use adtbox_adt::{Error, ObjectRef, Part, Result, code};
-use adtbox_policy::{Authority, Effects, Layer};
+use adtbox_policy::{Effects, Layer};
 use serde::Serialize;
 use tokio_util::sync::CancellationToken;
 
@@ -74,10 +74,10 @@ impl Checks {
 impl Dispatcher {
     /// Fails only if the settings allow no check at all, or if it is interrupted.
     pub async fn check_system(&self, extent: &Extent, cancel: &CancellationToken) -> Result<Report> {
-        let scope = self.new_scope(None);
+        let scope = self.new_scope(self.limits, None);
         scope.system()?.connection.prepare()?;
         let effects = if extent.lock { Effects::READ.union(Effects::WRITE) } else { Effects::READ };
-        let authority = Authority::new(self.ceiling.clone()).narrowed([Layer::action(OPERATION, effects)]);
+        let authority = self.authority(&self.registry(), None).narrowed([Layer::action(OPERATION, effects)]);
         let call = Call::new(scope.clone(), authority, OPERATION.to_owned());
 
         let mut checks = Checks::default();

@@ -21,10 +21,7 @@ pub(crate) struct Client {
 
 impl Client {
     pub fn new(settings: &ConnectionSettings) -> Result<Self> {
-        #[expect(deprecated, reason = "ring lacks post-quantum key exchange, but builds quickly with no further tools")]
-        let provider = rustls::crypto::ring::default_provider();
-        // It fails only if a provider is installed already.
-        _ = provider.install_default();
+        install_cryptography();
         let mut builder = reqwest::Client::builder()
             .user_agent(&settings.user_agent)
             // Following one could carry the logon to another host, or turn a change into a GET.
@@ -81,9 +78,8 @@ fn proxy_for(settings: &ConnectionSettings) -> Result<Option<ChosenProxy>> {
 }
 
 fn with_tls(mut builder: ClientBuilder, tls: &Tls) -> Result<ClientBuilder> {
-    for file in &tls.ca_files {
-        builder = builder.tls_certs_merge(certificates(file)?);
-    }
+    builder =
+        builder.tls_certs_merge(read_certificates(&tls.ca_files)?.iter().flat_map(|der| Certificate::from_der(der)));
     if let Some(first) = tls.identity_files.first() {
         let pem = tls.identity_files.iter().map(pem).collect::<Result<String>>()?;
         let identity = Identity::from_pem(pem.as_bytes()).map_err(|_| {
@@ -96,7 +92,12 @@ fn with_tls(mut builder: ClientBuilder, tls: &Tls) -> Result<ClientBuilder> {
     Ok(builder.tls_danger_accept_invalid_certs(tls.insecure))
 }
 
-fn certificates(file: &NamedFile) -> Result<Vec<Certificate>> {
+/// The certificates of PEM files, each as DER.
+pub fn read_certificates(files: &[NamedFile]) -> Result<Vec<Vec<u8>>> {
+    Ok(files.iter().map(certificates).collect::<Result<Vec<_>>>()?.concat())
+}
+
+fn certificates(file: &NamedFile) -> Result<Vec<Vec<u8>>> {
     let hint =
         "it must be PEM, from `-----BEGIN CERTIFICATE-----` on; convert DER with `openssl x509 -inform der -in FILE`";
     let text = pem(file).map_err(|error| error.with_hint(hint))?;
@@ -105,10 +106,18 @@ fn certificates(file: &NamedFile) -> Result<Vec<Certificate>> {
         let (valid, invalid) = RootCertStore::empty().add_parsable_certificates(found.iter().cloned());
         valid > 0 && invalid == 0
     });
-    let converted = usable.and_then(|found| found.iter().map(|der| Certificate::from_der(der).ok()).collect());
+    let converted = usable.map(|found| found.iter().map(|der| der.to_vec()).collect());
     converted.ok_or_else(|| file.problem("holds no certificate, or a damaged one").with_hint(hint))
 }
 
 fn pem(file: &NamedFile) -> Result<String> {
     Ok(file.lines()?.into_iter().filter(|line| !line.is_empty()).map(|line| line + "\n").collect())
+}
+
+/// Any HTTP client of this process needs it first.
+pub fn install_cryptography() {
+    #[expect(deprecated, reason = "ring lacks post-quantum key exchange, but builds quickly with no further tools")]
+    let provider = rustls::crypto::ring::default_provider();
+    // It fails only if a provider is installed already.
+    _ = provider.install_default();
 }

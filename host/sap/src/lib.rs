@@ -12,6 +12,7 @@ mod negotiation;
 mod session;
 mod settings;
 
+pub use client::{install_cryptography, read_certificates};
 pub use connection::Connection;
 pub use exchange::{Exchange, Observer};
 pub use session::Context;

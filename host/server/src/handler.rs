@@ -6,9 +6,9 @@ use adtbox_adt::Result;
 use adtbox_runtime::{Dispatcher, Envelope, Invocation, ListedTool, Outcome};
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, JsonObject, ListToolsResult,
-    PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool, ToolAnnotations,
+    PaginatedRequestParams, ServerCapabilities, ServerConfig, SubscriptionFilter, Tool, ToolAnnotations,
 };
-use rmcp::service::RequestContext;
+use rmcp::service::{NotificationContext, RequestContext, SubscriptionContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde_json::{Value, json};
 
@@ -35,9 +35,35 @@ pub(crate) struct Handler {
 impl ServerHandler for Handler {
     fn get_info(&self) -> ServerConfig {
         let label = self.identity.system_label.iter().map(|label| format!("Connected SAP system: {label}\n\n"));
-        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+        ServerConfig::new(ServerCapabilities::builder().enable_tools().enable_tool_list_changed().build())
             .with_server_info(Implementation::new(&self.identity.name, env!("CARGO_PKG_VERSION")))
             .with_instructions(label.collect::<String>() + INSTRUCTIONS)
+    }
+
+    async fn on_initialized(&self, context: NotificationContext<RoleServer>) {
+        let mut registry = self.dispatcher.watch_registry();
+        tokio::spawn(async move {
+            while registry.changed().await.is_ok() && context.peer.notify_tool_list_changed().await.is_ok() {}
+        });
+    }
+
+    /// From protocol 2026-07-28 on, a client asks for the same notification in this way.
+    fn accepted_subscription_filter(&self, requested: &SubscriptionFilter) -> Option<SubscriptionFilter> {
+        Some(requested.clone())
+    }
+
+    async fn listen(&self, context: SubscriptionContext) -> Result<(), ErrorData> {
+        let mut registry = self.dispatcher.watch_registry();
+        while context
+            .request_context()
+            .ct
+            .run_until_cancelled(registry.changed())
+            .await
+            .is_some_and(|changed| changed.is_ok())
+        {
+            _ = context.sink().notify_tool_list_changed().await;
+        }
+        Ok(())
     }
 
     async fn list_tools(

@@ -125,6 +125,10 @@ pub mod code {
         LIMIT_EXCEEDED,
         /// A plugin crashed, or cannot be loaded.
         PLUGIN_FAILED,
+        /// A plugin cannot be fetched from its URL or registry.
+        DOWNLOAD_FAILED,
+        /// A question was declined, or there was no terminal to ask it at.
+        CONFIRMATION_REQUIRED,
         /// A local file cannot be read or written.
         IO_ERROR,
     }

@@ -3,12 +3,12 @@
 use std::env;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 use std::time::Duration;
 
 use wait_timeout::ChildExt;
 
-use crate::TARGET;
+use crate::{TARGET, command};
 
 const RUSTUP_LIMIT: Duration = Duration::from_secs(120);
 const CONDA_LIMIT: Duration = Duration::from_secs(600);
@@ -17,7 +17,7 @@ const CONDA_PROGRAMS: &[&str] = &["micromamba", "mamba", "conda"];
 const CONDA_RUST: &str = "1.96.0";
 
 pub struct Toolchain {
-    pub(crate) rustc: PathBuf,
+    rustc: PathBuf,
 }
 
 impl Toolchain {
@@ -33,6 +33,12 @@ impl Toolchain {
             return Ok(conda);
         }
 
+        if own.print(&["sysroot"]).is_none() {
+            return Err(
+                "building a plugin needs Rust, and rustc cannot be run; install it from https://rustup.rs".into()
+            );
+        }
+
         say(&format!("plugins need the {TARGET} target: adding it with `rustup target add {TARGET}`"));
         if succeeds("rustup", ["target", "add", TARGET], RUSTUP_LIMIT) && own.has_target() {
             return Ok(own);
@@ -45,10 +51,13 @@ impl Toolchain {
         }
         Err(format!(
             "plugins need the {TARGET} target, and neither rustup nor conda-forge could supply it.\n\
-             Run one of these, then build again:\n\n    rustup target add {TARGET}\n    micromamba {}\n\n\
-             Or set ADTBOX_PREBUILT_PLUGINS to a folder of components built elsewhere.",
+             Run one of these, then build again:\n\n    rustup target add {TARGET}\n    micromamba {}",
             arguments.join(" ")
         ))
+    }
+
+    pub fn rustc(&self) -> &Path {
+        &self.rustc
     }
 
     fn has_target(&self) -> bool {
@@ -56,7 +65,7 @@ impl Toolchain {
     }
 
     fn print(&self, what: &[&str]) -> Option<String> {
-        let output = Command::new(&self.rustc).arg("--print").args(what).output().ok()?;
+        let output = command(&self.rustc).arg("--print").args(what).output().ok()?;
         output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned())
     }
 
@@ -71,7 +80,7 @@ impl Toolchain {
 
 /// A download behind a firewall hangs rather than fails, hence the limit.
 fn succeeds(program: &str, arguments: impl IntoIterator<Item: AsRef<OsStr>>, limit: Duration) -> bool {
-    let Ok(mut child) = Command::new(program).args(arguments).stdin(Stdio::null()).stdout(Stdio::null()).spawn() else {
+    let Ok(mut child) = command(program).args(arguments).stdout(Stdio::null()).spawn() else {
         return false;
     };
     if let Ok(Some(status)) = child.wait_timeout(limit) {

@@ -36,3 +36,8 @@ pub fn now() -> SystemTime {
 pub fn sleep(duration: Duration) {
     host::sleep(u64::try_from(duration.as_millis()).unwrap_or(u64::MAX));
 }
+
+/// The value or default of a [`crate::Setting`] that the plugin declares.
+pub fn setting(name: &str) -> Option<String> {
+    host::setting(name)
+}

@@ -35,10 +35,13 @@ mod manifest;
 pub mod objects;
 mod output;
 pub mod system;
+pub mod tools;
 
-pub use adtbox_adt::{AdtPath, Error, ObjectRef, Part, Request, Response, Result, code, reply, short_type, xml};
+pub use adtbox_adt::{
+    AdtPath, Error, ObjectRef, Part, Request, Response, Result, code, percent_decode, reply, short_type, xml,
+};
 pub use adtbox_sdk_macros::{action, arguments};
-pub use declare::{Command, Flag, Plugin, Tool};
+pub use declare::{Command, Flag, Plugin, Route, Setting, Tool};
 pub use output::Output;
 pub use {serde, serde_json};
 

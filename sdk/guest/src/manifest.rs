@@ -2,7 +2,7 @@
 //!
 //! The writer runs twice: with no room, to learn the length, and then into an array of that length.
 
-use crate::declare::{Action, Command, Field, Flag, Literal, Plugin, Shape, Tool};
+use crate::declare::{Action, Command, Field, Flag, Literal, Plugin, Route, Setting, Shape, Tool};
 
 impl Plugin {
     #[doc(hidden)]
@@ -55,6 +55,21 @@ impl<const N: usize> Json<N> {
         self.key("description").text(plugin.description);
         array!(self, "tools", plugin.tools, tool);
         array!(self, "commands", plugin.commands, command);
+        array!(self, "dependencies", plugin.dependencies, text);
+        array!(self, "settings", plugin.settings, setting);
+        array!(self, "routes", plugin.routes, route);
+        self.close(b'}');
+    }
+
+    const fn setting(&mut self, setting: &Setting) {
+        self.open(b'{').key("name").text(setting.name).key("description").text(setting.description);
+        self.optional("default", setting.default).close(b'}');
+    }
+
+    const fn route(&mut self, route: &Route) {
+        self.open(b'{').key("method").text(route.method).key("path").text(route.path);
+        array!(self, "parameters", route.parameters, text);
+        array!(self, "effects", route.effects, text);
         self.close(b'}');
     }
 

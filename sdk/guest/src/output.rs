@@ -53,7 +53,7 @@ impl Output {
     }
 }
 
-fn to_json(value: &impl Serialize) -> Result<String> {
+pub(crate) fn to_json(value: &impl Serialize) -> Result<String> {
     serde_json::to_string(value)
         .map_err(|error| Error::new(code::PLUGIN_FAILED, format!("the result is not JSON: {error}")))
 }

@@ -5,20 +5,22 @@
 
 mod arguments;
 mod command;
+mod component;
+mod constraints;
 mod schema;
 mod tool;
 
 use std::collections::HashSet;
 
-use serde::Deserialize;
-use wasmparser::{Parser, Payload};
+use serde::{Deserialize, Serialize};
 
 pub use arguments::{Arguments, drop_blanks, nearest};
 pub use command::{Command, Flag};
+pub use component::{API_VERSION, imported_interfaces, manifest_section, with_manifest};
 pub use schema::{Kind, Schema};
 pub use tool::{Action, DRY_RUN, Tool};
 
-const SECTION: &str = "adtbox-manifest";
+pub const SETTING_PREFIX: &str = "ADTBOX_PLUGIN_";
 const FORMAT_VERSION: u32 = 1;
 const MAX_BYTES: usize = 1 << 20;
 
@@ -32,25 +34,39 @@ pub struct Manifest {
     pub tools: Vec<Tool>,
     #[serde(default)]
     pub commands: Vec<Command>,
+    /// The tools that it may call.
+    #[serde(default)]
+    pub dependencies: Vec<String>,
+    #[serde(default)]
+    pub settings: Vec<Setting>,
+    /// Requests outside ADT that it proposes.
+    #[serde(default)]
+    pub routes: Vec<Route>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Setting {
+    pub name: String,
+    pub description: String,
+    pub default: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Route {
+    pub method: String,
+    pub path: String,
+    #[serde(default)]
+    pub parameters: Vec<String>,
+    #[serde(default)]
+    pub effects: Vec<String>,
 }
 
 impl Manifest {
     /// Reads and checks the manifest of a component. The error says what is wrong with the file.
     pub fn of_component(component: &[u8]) -> Result<Self, String> {
-        if !Parser::is_component(component) {
-            return Err("it is not a Wasm component".into());
-        }
-        let mut sections = Vec::new();
-        for payload in Parser::new(0).parse_all(component) {
-            match payload.map_err(|error| format!("it is damaged ({error})"))? {
-                Payload::CustomSection(section) if section.name() == SECTION => sections.push(section.data()),
-                _ => {}
-            }
-        }
-        match sections[..] {
-            [json] => Self::parse(json),
-            _ => Err(format!("it must have exactly one `{SECTION}` section")),
-        }
+        Self::parse(manifest_section(component)?)
     }
 
     pub fn parse(json: &[u8]) -> Result<Self, String> {
@@ -72,10 +88,21 @@ impl Manifest {
         Ok(manifest)
     }
 
+    /// The variable that gives a setting its value. A plugin's name has no `__`, so no two plugins share one.
+    pub fn variable_of(&self, setting: &Setting) -> String {
+        format!("{SETTING_PREFIX}{}__{}", self.name, setting.name).to_ascii_uppercase().replace('-', "_")
+    }
+
     fn check(&self) -> Result<(), String> {
         check_names("plugin", [&self.name])?;
         check_names("tool", self.tools.iter().map(|tool| &tool.name))?;
         check_names("command", self.commands.iter().map(|command| &command.name))?;
+        check_names("dependency", &self.dependencies)?;
+        check_names("setting", self.settings.iter().map(|setting| &setting.name))?;
+        // They are shown to whoever decides on the grant, so they must not be able to fake a line of it.
+        if [&self.version, &self.description].iter().any(|text| text.len() > 300 || text.contains(char::is_control)) {
+            return Err("its version and description must each be one line of up to 300 bytes".into());
+        }
         for tool in &self.tools {
             tool.check().map_err(|problem| format!("tool {}: {problem}", tool.name))?;
         }

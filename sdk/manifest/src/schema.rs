@@ -32,6 +32,16 @@ pub struct Schema {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub maximum: Option<i64>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    pub min_length: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max_length: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pattern: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub min_items: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max_items: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub items: Option<Box<Schema>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub properties: Option<IndexMap<String, Schema>>,
@@ -67,6 +77,15 @@ impl Schema {
             self.choices.extend(added);
         }
         self.default.take_if(|default| Some(&*default) != other.default.as_ref());
+        self.pattern.take_if(|pattern| Some(&*pattern) != other.pattern.as_ref());
+        for (own, other) in [
+            (&mut self.min_length, other.min_length),
+            (&mut self.max_length, other.max_length),
+            (&mut self.min_items, other.min_items),
+            (&mut self.max_items, other.max_items),
+        ] {
+            own.take_if(|own| Some(*own) != other);
+        }
         self.minimum = self.minimum.zip(other.minimum).map(|(own, other)| own.min(other));
         self.maximum = self.maximum.zip(other.maximum).map(|(own, other)| own.max(other));
     }
@@ -81,6 +100,7 @@ impl Schema {
         if let Some(missing) = self.required.iter().find(|required| self.field(required).is_none()) {
             return Err(format!("`{name}` requires `{missing}`, which it does not declare"));
         }
+        self.compiled_pattern().map_err(|error| format!("the pattern of `{name}` cannot be used: {error}"))?;
         if let Some(default) = &self.default {
             self.conform(name, default.clone()).map_err(|error| format!("the default of {error}"))?;
         }

@@ -58,6 +58,7 @@ impl Tool {
         for action in &self.actions {
             _ = match self.selector {
                 Some(_) => write!(text, "\n- {}: {}", action.names.join(", "), action.description),
+                None if action.description.is_empty() => Ok(()),
                 None => write!(text, "\n{}", action.description),
             };
         }

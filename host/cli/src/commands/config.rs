@@ -19,7 +19,7 @@ pub fn grammar() -> Command {
 
 pub fn run(app: &App, printer: &Printer) -> Result<Exit> {
     let settings = app.settings()?;
-    let policy = settings.policy(&app.registry)?;
+    let policy = settings.policy(&app.whole_registry(&settings)?)?;
     let switches = policy.switches;
     let rows: [(&str, Value, Origin); 9] = [
         ("allowWrites", switches.writes.into(), settings.origin(&table::ALLOW_WRITES)),
@@ -34,6 +34,10 @@ pub fn run(app: &App, printer: &Printer) -> Result<Exit> {
         ("denyActions", policy.denied.patterns().into(), settings.deny_origin()),
     ];
     settings.warnings().iter().for_each(|warning| to_stderr(&format!("warn: {warning}")));
+
+    for file in app.registry.organization().files() {
+        to_stderr(&format!("note: the policy {file} narrows this further; `adtbox policy check` shows how"));
+    }
 
     let values: Map<_, _> = rows.iter().map(|(name, value, _)| ((*name).to_owned(), value.clone())).collect();
     let sources: Map<_, _> = rows.iter().map(|(name, _, origin)| ((*name).to_owned(), json!(origin))).collect();

@@ -76,8 +76,8 @@ fn flag_id(flag: &Flag) -> String {
 
 pub fn run(app: App, printer: &Printer) -> Result<Exit> {
     let name = app.line.path.join(" ");
-    let found = app.registry.commands().find(|(declared, _)| declared.name == name);
-    let (declared, tool) =
+    let found = app.registry.commands().find(|(declared, ..)| declared.name == name);
+    let (declared, tool, _) =
         found.ok_or_else(|| Error::new(code::USAGE_ERROR, format!("there is no command `{name}`")))?;
 
     let mut arguments: Arguments =

@@ -16,7 +16,7 @@ use crate::app::App;
 use crate::exit::Exit;
 use crate::grammar::switch;
 use crate::render::{Printer, to_stderr};
-use crate::settings::Settings;
+use crate::settings::data_dir;
 use crate::signals::run_until_signal;
 
 const TOUR: [&[&str]; 2] = [&["search", "ZCL_DEMO*"], &["read", "CLAS", "ZCL_DEMO_PRICING"]];
@@ -57,14 +57,14 @@ pub fn grammar() -> Command {
 pub fn run(app: &App, printer: &Printer) -> Result<Exit> {
     match app.line.path.last().map(String::as_str) {
         Some("serve") => serve(app, printer),
-        Some("reset") => reset(app, printer),
+        Some("reset") => reset(printer),
         _ => tour(printer),
     }
 }
 
 /// The demo system with the changes of earlier commands.
-pub fn start(settings: &Settings) -> Result<Simulator> {
-    launch(Options { state_file: Some(state_file(settings)?), ..Options::default() })
+pub fn start() -> Result<Simulator> {
+    launch(Options { state_file: Some(state_file()?), ..Options::default() })
 }
 
 fn launch(options: Options) -> Result<Simulator> {
@@ -78,8 +78,8 @@ fn launch(options: Options) -> Result<Simulator> {
     })
 }
 
-fn state_file(settings: &Settings) -> Result<PathBuf> {
-    let folder = settings.data_dir()?;
+fn state_file() -> Result<PathBuf> {
+    let folder = data_dir()?;
     fs::create_dir_all(&folder).map_err(|error| {
         Error::new(code::IO_ERROR, format!("{} cannot be created: {error}", folder.display()))
             .with_hint("name a writable folder in ADTBOX_DATA_DIR")
@@ -93,7 +93,7 @@ fn serve(app: &App, printer: &Printer) -> Result<Exit> {
         profile: matches.get_one("release").copied().unwrap_or_default(),
         port: matches.get_one("port").copied().unwrap_or_default(),
         latency: Duration::from_millis(matches.get_one::<u32>("latency").copied().unwrap_or_default().into()),
-        state_file: if app.line.switch("fresh") { None } else { Some(state_file(&app.settings()?)?) },
+        state_file: if app.line.switch("fresh") { None } else { Some(state_file()?) },
         ..Options::default()
     })?;
     run_until_signal(Builder::new_current_thread(), async |stop| {
@@ -107,8 +107,8 @@ fn serve(app: &App, printer: &Printer) -> Result<Exit> {
     })?
 }
 
-fn reset(app: &App, printer: &Printer) -> Result<Exit> {
-    let file = state_file(&app.settings()?)?;
+fn reset(printer: &Printer) -> Result<Exit> {
+    let file = state_file()?;
     match fs::remove_file(&file) {
         Err(error) if error.kind() != ErrorKind::NotFound => {
             Err(Error::new(code::IO_ERROR, format!("{} cannot be removed: {error}", file.display())))

@@ -4,6 +4,8 @@ mod call;
 mod config;
 mod declared;
 pub mod demo;
+mod plugin;
+mod policy;
 mod reference;
 mod serve;
 mod system_check;
@@ -18,17 +20,28 @@ use crate::app::App;
 use crate::exit::Exit;
 use crate::render::Printer;
 
-pub const HOST_COMMANDS: &[&str] =
-    &["call", "tools", "serve", "system-check", "config", "demo", "reference", "version", "help"];
+/// The host's commands, and those of the command lines that adtbox stands in for. No third party may take
+/// one, so a plugin that installs today cannot clash with a later built-in command.
+#[rustfmt::skip]
+pub const RESERVED_COMMANDS: &[&str] = &[
+    "call", "config", "demo", "help", "plugin", "policy", "reference", "serve", "system-check", "tools", "version",
+    "activate", "atc", "diff", "extract-cookies", "lint", "read", "search", "source", "sql", "syntax", "unittest",
+    "bdef", "cds", "check", "clean-core", "code", "completion", "create", "data", "ddic", "discover", "enho", "init",
+    "monitor", "object", "odata", "package", "recipes", "refactor", "release-state", "run", "service", "system",
+    "text-elements", "transport", "workspace",
+    "auth", "automations", "git", "history", "manage", "mcp-config", "sessions", "tokens", "undo", "write",
+];
 
 pub fn grammar(registry: &Registry) -> Vec<Command> {
-    let declared = registry.commands().map(|(command, tool)| declared::grammar(command, tool));
+    let declared = registry.commands().map(|(command, tool, may_run)| declared::grammar(command, tool).hide(!may_run));
     let own = [
         call::grammar(),
         tools::grammar(),
         serve::grammar(),
         system_check::grammar(),
         config::grammar(),
+        policy::grammar(),
+        plugin::grammar(),
         demo::grammar(),
         reference::grammar(),
         Command::new("version").about("Print the version"),
@@ -44,6 +57,8 @@ pub fn run(app: App, printer: &Printer) -> Result<Exit> {
         "serve" => serve::run(app),
         "system-check" => system_check::run(app, printer),
         "config" => config::run(&app, printer),
+        "policy" => policy::run(&app, printer),
+        "plugin" => plugin::run(&app, printer),
         "demo" => demo::run(&app, printer),
         "reference" => reference::run(&app, printer),
         "version" => version(printer),

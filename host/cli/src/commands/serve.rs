@@ -35,6 +35,9 @@ pub fn run(app: App) -> Result<Exit> {
         );
     }
     run_until_signal(Builder::new_multi_thread(), async |stop| {
+        let mut sources = app.sources;
+        sources.manifests = settings.paths(&table::MANIFESTS);
+        tokio::spawn(sources.keep_current(dispatcher.clone(), audit.clone(), app.stamps));
         // Beside the handshake, which need not wait for SAP.
         let checker = dispatcher.clone();
         tokio::spawn(async move {

@@ -29,13 +29,13 @@ pub fn run(app: App, printer: &Printer) -> Result<Exit> {
     let Some(tool) = listed.into_iter().find(|tool| tool.name.eq_ignore_ascii_case(&wanted)) else {
         let hidden = Error::new(
             code::UNKNOWN_TOOL,
-            format!("{wanted} is hidden, because the settings allow none of its actions"),
+            format!("{wanted} is hidden, because the settings or the policy allow none of its actions"),
         );
         return Err(dispatcher
             .registry()
             .tool(&wanted)
             .err()
-            .unwrap_or(hidden.with_hint("`adtbox config show` gives the policy")));
+            .unwrap_or(hidden.with_hint(format!("`adtbox policy explain {wanted}` says why"))));
     };
     let schema = serde_json::to_string_pretty(&tool.input_schema).unwrap_or_default();
     printer.either(&format!("{}\n\nInput schema:\n{schema}", tool.description), &mcp_tool(tool))

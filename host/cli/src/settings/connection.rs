@@ -136,6 +136,14 @@ impl Settings {
         self.path(setting).map(|path| NamedFile { setting: setting.name, path })
     }
 
+    fn files(&self, settings: &[Setting]) -> Vec<NamedFile> {
+        settings.iter().filter_map(|setting| self.file(setting)).collect()
+    }
+
+    pub fn ca_files(&self) -> Vec<NamedFile> {
+        self.files(&[table::CA_FILE, table::NODE_CA_FILE])
+    }
+
     fn tls(&self) -> Result<Tls> {
         let insecure = self.boolean(&table::INSECURE)?;
         if insecure {
@@ -147,10 +155,10 @@ impl Settings {
         if self.is_set(&table::CLIENT_KEY) && !self.is_set(&table::CLIENT_CERT) {
             return Err(self.invalid(&table::CLIENT_KEY, "is set, but ADTBOX_CLIENT_CERT is not"));
         }
-        let files = |settings: [Setting; 2]| settings.iter().filter_map(|setting| self.file(setting)).collect();
+
         Ok(Tls {
-            ca_files: files([table::CA_FILE, table::NODE_CA_FILE]),
-            identity_files: files([table::CLIENT_CERT, table::CLIENT_KEY]),
+            ca_files: self.ca_files(),
+            identity_files: self.files(&[table::CLIENT_CERT, table::CLIENT_KEY]),
             insecure,
         })
     }

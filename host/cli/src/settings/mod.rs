@@ -15,6 +15,7 @@ use std::time::Duration;
 use std::{env, fmt, fs};
 
 use adtbox_adt::{Error, Result};
+use adtbox_manifest::SETTING_PREFIX;
 use adtbox_runtime::Limits;
 use adtbox_server::Identity;
 use serde::Serialize;
@@ -52,13 +53,20 @@ struct Found {
 
 pub struct Settings {
     found: HashMap<&'static str, Found>,
+    /// The variables that plugins declare for themselves.
+    pub plugin_settings: HashMap<String, String>,
     demo: bool,
     warnings: RefCell<Vec<String>>,
 }
 
 impl Settings {
     pub fn load(line: &CommandLine) -> Result<Self> {
-        let mut settings = Self { found: HashMap::new(), demo: line.demo, warnings: RefCell::default() };
+        let mut settings = Self {
+            found: HashMap::new(),
+            plugin_settings: HashMap::new(),
+            demo: line.demo,
+            warnings: RefCell::default(),
+        };
         settings.read_dotenv()?;
         settings.read_environment()?;
         for (name, value) in &line.settings {
@@ -77,6 +85,11 @@ impl Settings {
             return Ok(());
         }
         for entry in dotenv::parse(&read_text(Path::new(DOTENV)).map_err(Error::config)?) {
+            if entry.key.starts_with(SETTING_PREFIX) {
+                let malformed =
+                    |what| Error::config(format!("{} on line {} of {DOTENV} {what}", entry.key, entry.line));
+                self.plugin_settings.insert(entry.key.clone(), entry.value.clone().map_err(malformed)?);
+            }
             let Some(name) = self.recognize(&entry.key) else { continue };
             let setting = table::all().find(|setting| setting.name == name);
             let problem = |what: &str| Error::config(format!("{name} on line {} of {DOTENV} {what}", entry.line));
@@ -99,6 +112,9 @@ impl Settings {
         // Lower case comes last and wins, as in curl.
         variables.sort();
         for (key, value) in variables {
+            if key.starts_with(SETTING_PREFIX) {
+                self.plugin_settings.insert(key.clone(), value.to_string_lossy().into_owned());
+            }
             let upper = key.to_ascii_uppercase();
             let is_proxy = upper.ends_with("_PROXY");
             let Some(name) =
@@ -198,13 +214,15 @@ impl Settings {
     }
 
     fn list(&self, setting: &Setting) -> Vec<&str> {
-        self.text(setting).unwrap_or_default().split(',').map(str::trim).filter(|entry| !entry.is_empty()).collect()
+        split_list(self.text(setting).unwrap_or_default()).collect()
     }
 
-    /// MCP clients start a server without a shell, so nothing else would expand `~`.
     fn path(&self, setting: &Setting) -> Option<PathBuf> {
-        let text = self.text(setting)?;
-        Some(text.strip_prefix("~/").and_then(|rest| Some(dirs::home_dir()?.join(rest))).unwrap_or_else(|| text.into()))
+        self.text(setting).map(home_expanded)
+    }
+
+    pub fn paths(&self, setting: &Setting) -> Vec<PathBuf> {
+        self.list(setting).into_iter().map(home_expanded).collect()
     }
 
     pub fn limits(&self) -> Result<Limits> {
@@ -230,15 +248,33 @@ impl Settings {
     pub fn cache_dir(&self) -> Option<PathBuf> {
         self.path(&table::CACHE_DIR).or_else(|| Some(dirs::cache_dir()?.join("adtbox")))
     }
+}
 
-    pub fn data_dir(&self) -> Result<PathBuf> {
-        let folder = self.path(&table::DATA_DIR).or_else(|| Some(dirs::data_local_dir()?.join("adtbox")));
-        folder.ok_or_else(|| Error::config("this user has no data folder").with_hint("set ADTBOX_DATA_DIR"))
-    }
+/// This and the next need no [`Settings`], which can be read only after the plugins' commands are known.
+pub fn data_dir() -> Result<PathBuf> {
+    let named = env::var(table::DATA_DIR.name)
+        .ok()
+        .filter(|path| !path.trim().is_empty())
+        .map(|path| home_expanded(path.trim()));
+    let folder = named.or_else(|| Some(dirs::data_local_dir()?.join("adtbox")));
+    folder.ok_or_else(|| Error::config("this user has no data folder").with_hint("set ADTBOX_DATA_DIR"))
+}
+
+pub fn paths_in_environment(setting: &Setting) -> Vec<PathBuf> {
+    split_list(&env::var_os(setting.name).unwrap_or_default().to_string_lossy()).map(home_expanded).collect()
+}
+
+fn split_list(text: &str) -> impl Iterator<Item = &str> {
+    text.split(',').map(str::trim).filter(|entry| !entry.is_empty())
+}
+
+/// MCP clients start a server without a shell, so nothing else would expand `~`.
+fn home_expanded(path: &str) -> PathBuf {
+    path.strip_prefix("~/").and_then(|rest| Some(dirs::home_dir()?.join(rest))).unwrap_or_else(|| path.into())
 }
 
 /// A small text file, without its byte order mark.
-fn read_text(path: &Path) -> Result<String, String> {
+pub fn read_text(path: &Path) -> Result<String, String> {
     if fs::metadata(path).is_ok_and(|metadata| metadata.len() > MAX_FILE_BYTES) {
         return Err(format!("{} is larger than 1 MiB", path.display()));
     }

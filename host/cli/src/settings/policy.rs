@@ -3,13 +3,14 @@
 use std::path::PathBuf;
 
 use adtbox_adt::Result;
-use adtbox_policy::{DenyList, Layer, PackageAllowlist, Switches, TransportAllowlist};
+use adtbox_policy::{DenyList, Layer, PackageAllowlist, PluginSwitches, Switches, TransportAllowlist};
 use adtbox_runtime::Registry;
 
 use super::{Origin, Settings, read_text, table};
 
 pub struct Policy {
     pub switches: Switches,
+    pub plugin_switches: PluginSwitches,
     pub packages: PackageAllowlist,
     pub transports: TransportAllowlist,
     pub denied: DenyList,
@@ -18,6 +19,7 @@ pub struct Policy {
 impl Policy {
     pub fn ceiling(&self) -> Layer {
         Layer::server(self.switches, self.packages.clone(), self.transports.clone())
+            .with_plugin_switches(self.plugin_switches)
     }
 }
 
@@ -34,6 +36,10 @@ impl Settings {
         let denied = self.deny_patterns().and_then(|patterns| DenyList::parse(patterns, &registry.actions()));
         Ok(Policy {
             switches,
+            plugin_switches: PluginSwitches {
+                execute: self.boolean(&table::ALLOW_PLUGIN_EXECUTE)?,
+                raw_writes: self.boolean(&table::ALLOW_PLUGIN_RAW_WRITES)?,
+            },
             packages: PackageAllowlist::parse(self.package_patterns()).map_err(invalid(&table::ALLOWED_PACKAGES))?,
             transports: TransportAllowlist::parse(self.list(&table::ALLOWED_TRANSPORTS))
                 .map_err(invalid(&table::ALLOWED_TRANSPORTS))?,

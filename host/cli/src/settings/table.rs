@@ -125,11 +125,17 @@ settings! {
         ALLOW_TRANSPORT_WRITES = "SAP_ALLOW_TRANSPORT_WRITES".default("false");
         /// With the master switch, allow the effect `git`: changing Git repositories.
         ALLOW_GIT_WRITES = "SAP_ALLOW_GIT_WRITES".default("false");
+        /// With the master switch, let plugins run classes and reports. No package pattern binds that code.
+        ALLOW_PLUGIN_EXECUTE = "SAP_ALLOW_PLUGIN_EXECUTE".default("false");
+        /// With the master switch, let plugins make changes on their own approved routes, outside ADT.
+        ALLOW_PLUGIN_RAW_WRITES = "SAP_ALLOW_PLUGIN_RAW_WRITES".default("false");
+        /// Organization policy files, with commas, beside those of the system's and the user's config folders.
+        POLICY = "ADTBOX_POLICY".reach(Reach::EnvironmentOnly);
         /// The packages open to changes, with commas: `ZFOO`, `Z*`, `ZFOO/**` (with all below it) or `*`.
         ALLOWED_PACKAGES = "SAP_ALLOWED_PACKAGES".default("$TMP").in_demo("*");
         /// The transport requests that may record changes: `DEVK900001` or `DEVK9*`. Empty means all.
         ALLOWED_TRANSPORTS = "SAP_ALLOWED_TRANSPORTS";
-        /// `Tool`, `Tool.action` or `Tool.prefix*` with commas, or the path of a JSON array of them
+        /// `Tool`, `Tool.action`, `Tool.prefix*` or `Custom_*` with commas, or the path of a JSON array of them
         /// (starting with `/`, `./`, `../`, `~/` or a drive letter).
         DENY_ACTIONS = "SAP_DENY_ACTIONS";
     }
@@ -168,12 +174,22 @@ settings! {
         /// The same as level `debug`, which shows each request. Its flag needs no value.
         VERBOSE = "SAP_VERBOSE".default("false").form(Form::Switch);
     }
-    "Files" {
-        /// Further plugins: paths of Wasm components, with commas.
+    "Plugins" {
+        /// Components to run without installing them, with commas. Each gets what it requests, except its own routes.
         PLUGINS = "ADTBOX_PLUGINS".reach(Reach::EnvironmentOnly);
+        /// Absolute paths of ARC-1's `*.tool.json` manifests, with commas.
+        MANIFESTS = "ARC1_PLUGINS";
+        /// The user for an OCI registry that `plugin install` pulls from.
+        REGISTRY_USER = "ADTBOX_REGISTRY_USER";
+        /// That user's password or token.
+        REGISTRY_PASSWORD = "ADTBOX_REGISTRY_PASSWORD".form(Form::Secret);
+        /// The password of the secret key, for `plugin keygen` and `plugin sign`.
+        SIGNING_PASSWORD = "ADTBOX_SIGNING_PASSWORD".form(Form::Secret);
+    }
+    "Folders" {
         /// Compiled plugins and facts about systems. The default is `adtbox` in the user's cache folder.
         CACHE_DIR = "ADTBOX_CACHE_DIR".reach(Reach::EnvironmentOnly);
-        /// The demo system's changes. The default is `adtbox` in the user's data folder.
+        /// Installed plugins and the demo system's changes. The default is `adtbox` in the user's data folder.
         DATA_DIR = "ADTBOX_DATA_DIR".reach(Reach::EnvironmentOnly);
     }
 }

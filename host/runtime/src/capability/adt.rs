@@ -1,15 +1,18 @@
 //! `adt`: plain requests.
 
-use adtbox_adt::{AdtPath, Request, Response};
+use adtbox_adt::{AdtPath, Error, Request, Response, Result, code};
+use adtbox_policy::ExtraRoute;
+use adtbox_sap::locked;
 use futures_util::{StreamExt, stream};
 
 use super::Answer;
 use super::wit::adt;
+use crate::call::Call;
 use crate::sandbox::Guest;
 
 impl adt::Host for Guest {
     async fn send(&mut self, request: adt::Request) -> Answer<adt::Response> {
-        let response = self.call.read(from_wire(request)).await;
+        let response = send(&self.call, &self.plugin.rights.routes, from_wire(request)).await;
         self.answer(response.map(to_wire))
     }
 
@@ -17,9 +20,11 @@ impl adt::Host for Guest {
         &mut self,
         requests: Vec<adt::Request>,
     ) -> wasmtime::Result<Vec<Result<adt::Response, adt::Error>>> {
-        let call = self.call.clone();
+        let (call, plugin) = (self.call.clone(), self.plugin.clone());
         let at_once = call.connection().map_or(1, |connection| connection.settings().max_concurrent);
-        let mut responses = stream::iter(requests).map(|request| call.read(from_wire(request))).buffered(at_once);
+        let mut responses = stream::iter(requests)
+            .map(|request| read(&call, &plugin.rights.routes, from_wire(request)))
+            .buffered(at_once);
         let (mut answers, mut held_bytes) = (Vec::new(), 0);
         while let Some(response) = responses.next().await {
             // The host holds them all until the plugin takes them, so they must fit its memory.
@@ -29,6 +34,31 @@ impl adt::Host for Guest {
         }
         Ok(answers)
     }
+}
+
+async fn read(call: &Call, routes: &[ExtraRoute], request: Request) -> Result<Response> {
+    let classified = call.classify_own(request, routes)?;
+    if classified.effects().mutates() {
+        return call.gated(Err(Error::new(code::POLICY_DENIED, "only reads may be sent concurrently")));
+    }
+    call.send(&call.approve_plain(classified)?).await
+}
+
+/// A run, or a change on the plugin's own route, is a mutation that no change set describes.
+async fn send(call: &Call, routes: &[ExtraRoute], request: Request) -> Result<Response> {
+    let step = format!("{:.10} {:.200}", request.method, request.path.to_string());
+    let approved = match call.approve_plain(call.classify_own(request, routes)?) {
+        Err(error) if error.is(code::DRY_RUN_INCOMPLETE) => return Err(locked(&call.scope.preview).stop_at(step)),
+        approved => approved?,
+    };
+    if !approved.conduct().mutates() {
+        return call.send(&approved).await;
+    }
+    // The ledger must not count a refused change as done, yet the plugin gets SAP's answer.
+    let mut answer = None;
+    let sent = async { answer.insert(call.send(&approved).await?).clone().ok() };
+    let recorded = call.scope.ledger.record(step, sent).await;
+    answer.map_or(recorded, Ok)
 }
 
 fn from_wire(adt::Request { method, path, query, headers, body }: adt::Request) -> Request {

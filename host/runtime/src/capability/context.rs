@@ -1,4 +1,4 @@
-//! `context`: the log, progress and the clock.
+//! `context`: the log, progress, the clock and the plugin's own settings.
 
 use std::time::Duration;
 
@@ -9,7 +9,7 @@ use crate::sandbox::Guest;
 const MAX_LOG_LINES: usize = 1000;
 
 impl Guest {
-    fn write_log(&mut self, level: Level, message: &str) {
+    pub(super) fn write_log(&mut self, level: Level, message: &str) {
         self.log_lines += 1;
         let message = match self.log_lines {
             ..MAX_LOG_LINES => format!("{message:.2000}"),
@@ -36,6 +36,13 @@ impl context::Host for Guest {
 
     async fn now(&mut self) -> wasmtime::Result<u64> {
         Ok(jiff::Timestamp::now().as_millisecond().unsigned_abs())
+    }
+
+    async fn setting(&mut self, name: String) -> wasmtime::Result<Option<String>> {
+        let manifest = &self.plugin.manifest;
+        let Some(declared) = manifest.settings.iter().find(|setting| setting.name == name) else { return Ok(None) };
+        let given = self.onward.dispatcher.plugin_settings.get(&manifest.variable_of(declared));
+        Ok(given.or(declared.default.as_ref()).cloned())
     }
 
     async fn sleep(&mut self, milliseconds: u64) -> wasmtime::Result<()> {

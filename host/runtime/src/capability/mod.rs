@@ -4,6 +4,8 @@ mod adt;
 mod context;
 mod objects;
 mod system;
+mod tools;
+pub(crate) mod wasi;
 
 use adtbox_adt::{Error, Result};
 
@@ -32,7 +34,7 @@ impl wit::types::Host for Guest {}
 impl Guest {
     /// A plugin that is past its limit of requests is stopped, not told.
     fn answer<T>(&self, result: Result<T>) -> Answer<T> {
-        self.call.scope.check_request_count()?;
+        self.call.scope.check_request_count(self.call.request_limit)?;
         Ok(result.map_err(|Error { code, message, hint }| wit::types::Error { code: code.into_owned(), message, hint }))
     }
 }

@@ -2,10 +2,12 @@
 
 use adtbox_adt::reply::Message;
 use adtbox_adt::{Error, ObjectRef, Part, Result, code};
+use adtbox_policy::{Effects, Family, RouteOwner};
 use wasmtime::component::Resource;
 
 use super::Answer;
 use super::wit::objects;
+use crate::call::Call;
 use crate::changes::{Applied, ChangeSet, Editor, Step};
 use crate::sandbox::Guest;
 
@@ -52,6 +54,11 @@ impl Guest {
     ) -> wasmtime::Result<()> {
         self.change(set, bytes, |changes| step().map(|step| changes.steps.push(step)))
     }
+}
+
+/// Asked before anything else, so that a dry run is refused as the real run would be.
+fn check_family(call: &Call) -> Result<()> {
+    call.gated(call.authority.check_route(RouteOwner::Family(Family::Write), Effects::WRITE))
 }
 
 impl objects::Host for Guest {}
@@ -124,7 +131,12 @@ impl objects::HostChangeSet for Guest {
         let used = Err(Error::new(code::PLUGIN_FAILED, "a change set can be applied only once"));
         let changes = std::mem::replace(&mut self.resources.get_mut(&set)?.changes, used);
         let pending = self.resources.get_mut(&set)?;
-        let result = async { self.call.apply(&changes?).await }.await.map(|applied| pending.applied = applied);
+        let result = async {
+            check_family(&self.call)?;
+            self.call.apply(&changes?).await
+        }
+        .await
+        .map(|applied| pending.applied = applied);
         self.answer(result)
     }
 
@@ -152,7 +164,11 @@ impl objects::HostChangeSet for Guest {
 
 impl objects::HostLock for Guest {
     async fn acquire(&mut self, target: objects::ObjectRef, transport: Option<String>) -> Answer<Resource<HeldLock>> {
-        let editor = async { self.call.edit(&object(&target)?, transport.as_deref()).await }.await;
+        let editor = async {
+            check_family(&self.call)?;
+            self.call.edit(&object(&target)?, transport.as_deref()).await
+        }
+        .await;
         Ok(match self.answer(editor)? {
             Ok(editor) => Ok(self.resources.push(HeldLock(editor))?),
             Err(error) => Err(error),

@@ -10,7 +10,7 @@ use crate::sandbox::Guest;
 
 /// A cached fact needs the same right as the request that fetched it.
 async fn fact<T>(call: &Call, fact: impl Future<Output = Result<T>>) -> Result<T> {
-    call.scope.count_request()?;
+    call.count_request()?;
     call.gated(call.authority.check_effects(Effects::READ))?;
     fact.await
 }

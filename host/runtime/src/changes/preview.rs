@@ -58,7 +58,7 @@ impl Preview {
     }
 
     /// Ends the preview, and gives the error that the plugin gets instead of SAP's answer.
-    pub(super) fn stop_at(&mut self, step: String) -> Error {
+    pub fn stop_at(&mut self, step: String) -> Error {
         let step = self.stopped_at.get_or_insert(step);
         Error::new(code::DRY_RUN_INCOMPLETE, format!("a dry run cannot see past `{step}`"))
     }

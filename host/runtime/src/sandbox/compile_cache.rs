@@ -28,7 +28,7 @@ pub(super) fn load_or_compile(
 ) -> wasmtime::Result<Component> {
     let mut engine_hash = DefaultHasher::new();
     engine.precompile_compatibility_hash().hash(&mut engine_hash);
-    let name = format!("{}-{:016x}.cwasm", plugin.digest, engine_hash.finish());
+    let name = format!("{}-{:016x}.cwasm", plugin.component_digest(), engine_hash.finish());
     let unusable = |error: &io::Error| {
         audit.remark(Level::Warn, &format!("the plugin cache cannot be used, which slows each start: {error}"))
     };
@@ -37,7 +37,7 @@ pub(super) fn load_or_compile(
     if let Some(component) = folder.as_ref().and_then(|folder| load(engine, folder, &name).ok()) {
         return Ok(component);
     }
-    let component = Component::new(engine, &plugin.component)?;
+    let component = Component::new(engine, plugin.component()?)?;
     if let Some(folder) = folder {
         let mut artifact = component.serialize()?;
         artifact.extend(crc32fast::hash(&artifact).to_le_bytes());

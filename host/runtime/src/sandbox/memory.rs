@@ -18,8 +18,12 @@ impl Memory {
         Self { used: 0, limit }
     }
 
+    pub fn room(&self) -> usize {
+        self.limit.saturating_sub(self.used)
+    }
+
     pub fn check_room(&self, bytes: usize) -> Result<()> {
-        if self.used.saturating_add(bytes) <= self.limit {
+        if bytes <= self.room() {
             return Ok(());
         }
         Err(limit_exceeded(&format!("needs more than {} bytes of memory", self.limit), "ADTBOX_MAX_MEMORY_BYTES"))

@@ -4,56 +4,74 @@ mod compile_cache;
 mod memory;
 mod ticker;
 
+use std::collections::HashMap;
 use std::path::PathBuf;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use adtbox_adt::{Error, Result, code};
 use adtbox_manifest::Arguments;
+use adtbox_sap::locked;
+use tokio::sync::OnceCell;
+use tokio::task::spawn_blocking;
 use wasmtime::component::{HasSelf, Linker, ResourceTable};
 use wasmtime::{Config, Engine, Store, Trap, UpdateDeadline};
 
 use self::memory::Memory;
 use self::ticker::Ticker;
+use crate::audit::Audit;
 use crate::call::{Call, limit_exceeded};
 use crate::capability::bindings;
-use crate::{Outcome, Plugin};
+use crate::capability::wasi::Wasi;
+use crate::chain::Link;
+use crate::plugin::Origin;
+use crate::{Outcome, Plugin, Registry};
+
+const MAX_RESOURCES: usize = 10_000;
 
 /// A compiled and linked plugin.
-pub(crate) type Prepared = bindings::PluginPre<Guest>;
+type Prepared = bindings::PluginPre<Guest>;
 
 /// The host's side of one instance.
 pub(crate) struct Guest {
     pub call: Arc<Call>,
     pub plugin: Arc<Plugin>,
+    /// Where its calls of other tools start from.
+    pub onward: Link,
     pub resources: ResourceTable,
     pub memory: Memory,
     pub log_lines: usize,
+    pub wasi: Option<Box<Wasi>>,
 }
 
 pub(crate) struct Sandbox {
     cache_dir: Option<PathBuf>,
     /// Made on the first call, so that listing tools costs nothing.
     machinery: OnceLock<Result<Machinery>>,
+    /// By the component's digest.
+    prepared: Mutex<HashMap<String, Arc<OnceCell<Prepared>>>>,
 }
 
 struct Machinery {
     engine: Engine,
-    linker: Linker<Guest>,
     ticker: Ticker,
 }
 
 impl Machinery {
     fn new() -> wasmtime::Result<Self> {
         let engine = Engine::new(Config::new().epoch_interruption(true))?;
-        let mut linker = Linker::new(&engine);
-        bindings::Plugin::add_to_linker::<_, HasSelf<_>>(&mut linker, |guest| guest)?;
-        Ok(Self { ticker: Ticker::start(&engine)?, engine, linker })
+        Ok(Self { ticker: Ticker::start(&engine)?, engine })
     }
 }
 
 impl Sandbox {
     pub fn new(cache_dir: Option<PathBuf>) -> Self {
-        Self { cache_dir, machinery: OnceLock::new() }
+        Self { cache_dir, machinery: OnceLock::new(), prepared: Mutex::default() }
+    }
+
+    /// Frees the code of plugins that are gone, once the calls that use it have ended.
+    pub fn keep_only(&self, registry: &Registry) {
+        locked(&self.prepared)
+            .retain(|digest, _| registry.plugins().iter().any(|plugin| plugin.component_digest() == digest));
     }
 
     /// Dropping the future stops the plugin, even in an endless loop.
@@ -61,40 +79,74 @@ impl Sandbox {
         &self,
         plugin: &Arc<Plugin>,
         call: Arc<Call>,
+        onward: Link,
         tool: &str,
         arguments: &Arguments,
     ) -> Result<Outcome> {
         let failed = |what: &str, error| failure(plugin, what, &error);
-        let machinery =
-            self.machinery.get_or_init(|| Machinery::new().map_err(|error| failed("has no sandbox", error)));
-        let machinery = machinery.as_ref().map_err(Error::clone)?;
-        let prepared = plugin.prepared.get_or_try_init(|| self.prepare(machinery, plugin, &call)).await;
-        let prepared = prepared.map_err(|error| failed("cannot be loaded", error))?;
+        if plugin.origin != Origin::BuiltIn {
+            let (own, organization) = (plugin.clone(), onward.registry.organization().clone());
+            let verify = async {
+                spawn_blocking(move || own.verify(&organization))
+                    .await
+                    .map_err(|error| failed("cannot be read", error.into()))?
+            };
+            call.gated(plugin.verified.get_or_try_init(|| verify).await)?;
+        }
+        let prepared = self.prepare(plugin, &call.scope.audit).await?;
+        let machinery = self.machinery(plugin)?;
 
-        let limits = call.scope.limits;
-        let memory = Memory::new(limits.memory_bytes);
-        let guest = Guest { call, plugin: plugin.clone(), resources: ResourceTable::new(), memory, log_lines: 0 };
+        let (memory, output_limit) = (Memory::new(onward.limits.memory_bytes), onward.limits.output_bytes);
+        let mut resources = ResourceTable::new();
+        resources.set_max_capacity(MAX_RESOURCES);
+        let guest = Guest { call, plugin: plugin.clone(), onward, resources, memory, log_lines: 0, wasi: None };
         let mut store = Store::new(&machinery.engine, guest);
         store.limiter(|guest| &mut guest.memory);
         store.set_epoch_deadline(1);
         store.epoch_deadline_callback(|_| Ok(UpdateDeadline::YieldCustom(1, Box::pin(tokio::task::yield_now()))));
         let _ticking = machinery.ticker.keep_ticking();
 
-        let arguments = serde_json::to_string(arguments).unwrap_or_default();
+        let (tool, arguments) = plugin.entry(tool, serde_json::to_string(arguments).unwrap_or_default());
         let instance =
             prepared.instantiate_async(&mut store).await.map_err(|error| failed("cannot be started", error))?;
         match instance.call_call(&mut store, tool, &arguments).await.map_err(|error| failed("crashed", error))? {
-            Ok(output) => accept_output(plugin, output, limits.output_bytes),
+            Ok(output) => accept_output(plugin, output, output_limit),
             Err(error) => Err(accept_error(error)),
         }
     }
 
-    async fn prepare(&self, machinery: &Machinery, plugin: &Arc<Plugin>, call: &Call) -> wasmtime::Result<Prepared> {
-        let (engine, plugin, audit) = (machinery.engine.clone(), plugin.clone(), call.scope.audit.clone());
-        let cache_dir = self.cache_dir.clone();
-        let load = move || compile_cache::load_or_compile(&engine, &plugin, cache_dir, &audit);
-        Prepared::new(machinery.linker.instantiate_pre(&tokio::task::spawn_blocking(load).await??)?)
+    /// Compiles and links the plugin, or takes it from a cache. None of its code runs.
+    pub async fn prepare(&self, plugin: &Arc<Plugin>, audit: &Audit) -> Result<Prepared> {
+        let engine = &self.machinery(plugin)?.engine;
+        let cell = locked(&self.prepared).entry(plugin.component_digest().to_owned()).or_default().clone();
+        let load = async {
+            let (engine, plugin, audit, cache_dir) =
+                (engine.clone(), plugin.clone(), audit.clone(), self.cache_dir.clone());
+            spawn_blocking(move || {
+                link(&engine, &plugin, &compile_cache::load_or_compile(&engine, &plugin, cache_dir, &audit)?)
+            })
+            .await?
+        };
+        cell.get_or_try_init(|| load).await.cloned().map_err(|error| failure(plugin, "cannot be loaded", &error))
     }
+
+    fn machinery(&self, plugin: &Plugin) -> Result<&Machinery> {
+        let made =
+            self.machinery.get_or_init(|| Machinery::new().map_err(|error| failure(plugin, "has no sandbox", &error)));
+        made.as_ref().map_err(Error::clone)
+    }
+}
+
+fn link(engine: &Engine, plugin: &Plugin, component: &wasmtime::component::Component) -> wasmtime::Result<Prepared> {
+    let mut linker = Linker::new(engine);
+    bindings::Plugin::add_to_linker::<_, HasSelf<_>>(&mut linker, |guest| guest)?;
+    if plugin.grant.interfaces.iter().any(|interface| interface == "wasi") {
+        wasmtime_wasi::p2::add_to_linker_async(&mut linker)?;
+    }
+    let linked = linker.instantiate_pre(component).and_then(Prepared::new);
+    linked.map_err(|error| {
+        error.context(format!("it does not fit version {} of the plugin API", adtbox_manifest::API_VERSION))
+    })
 }
 
 fn failure(plugin: &Plugin, what: &str, error: &wasmtime::Error) -> Error {

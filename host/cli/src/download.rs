@@ -1,0 +1,140 @@
+//! Fetches a plugin and its signature from a file, an HTTPS URL or an OCI registry.
+
+use std::path::Path;
+use std::time::Duration;
+use std::{fs, iter};
+
+use adtbox_adt::{Error, Result, code};
+use adtbox_runtime::plugin::{Candidate, MAX_COMPONENT_BYTES, signature};
+use futures_util::{Stream, StreamExt};
+use oci_client::client::{Certificate, CertificateEncoding, ClientConfig, ClientProtocol};
+use oci_client::manifest::OciDescriptor;
+use oci_client::secrets::RegistryAuth;
+use oci_client::{Client, Reference};
+use url::Url;
+
+use crate::app::block_on;
+use crate::settings::{Settings, table};
+
+const TIME_LIMIT: Duration = Duration::from_secs(300);
+const MAX_SIGNATURE_BYTES: usize = 16 << 10;
+const COMPONENT_TYPES: &[&str] = &["application/wasm", "application/vnd.wasm.content.layer.v1+wasm"];
+const SIGNATURE_TYPE: &str = "application/vnd.adtbox.plugin.minisig";
+
+/// A component, and its signature if it has one.
+type Fetched = (Vec<u8>, Option<Vec<u8>>);
+
+/// Also gives the source in a form that means the same from any folder.
+pub fn fetch(source: &str, settings: &Settings) -> Result<(Candidate, String)> {
+    if !source.contains("://") {
+        let candidate = Candidate::read(Path::new(source))?;
+        return Ok((
+            candidate,
+            fs::canonicalize(source).map_or_else(|_| source.to_owned(), |path| path.display().to_string()),
+        ));
+    }
+    let url = Url::parse(source)
+        .ok()
+        .filter(|url| matches!(url.scheme(), "https" | "oci") && url.password().is_none() && url.username().is_empty());
+    let url = url.ok_or_else(|| {
+        Error::new(
+            code::USAGE_ERROR,
+            "a plugin comes from a file, an https:// URL or oci://REGISTRY/NAME:TAG, with no password in it",
+        )
+    })?;
+    adtbox_sap::install_cryptography();
+    let roots = adtbox_sap::read_certificates(&settings.ca_files())?;
+    let fetching = async {
+        match url.scheme() {
+            "oci" => from_registry(&source["oci://".len()..], roots, settings).await,
+            _ => from_https(url.clone(), roots).await,
+        }
+    };
+    let name = shown(source);
+    let (component, signature) = block_on(async {
+        let fetched = tokio::time::timeout(TIME_LIMIT, fetching)
+            .await
+            .unwrap_or_else(|_| Err("it took more than 5 minutes".into()));
+        fetched.map_err(|why| {
+            Error::new(code::DOWNLOAD_FAILED, format!("{name} cannot be fetched: {why:.600}"))
+                .with_hint("check the address; a private authority goes in ADTBOX_CA_FILE, a registry's logon in ADTBOX_REGISTRY_USER and _PASSWORD")
+        })
+    })?;
+    let signature = signature.map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+    Ok((Candidate::new(name, component, signature)?, source.to_owned()))
+}
+
+/// A URL's query can hold a token.
+pub fn shown(source: &str) -> &str {
+    source.split_once('?').filter(|_| source.contains("://")).map_or(source, |(address, _)| address)
+}
+
+async fn from_https(url: Url, roots: Vec<Vec<u8>>) -> Result<Fetched, String> {
+    let roots = roots
+        .iter()
+        .map(|der| reqwest::Certificate::from_der(der))
+        .collect::<Result<Vec<_>, _>>()
+        .map_err(explained)?;
+    let client = reqwest::Client::builder().https_only(true).tls_certs_merge(roots).build().map_err(explained)?;
+    let get = async |url: Url| client.get(url).send().await.map_err(reqwest::Error::without_url).map_err(explained);
+    let body = async |response: reqwest::Response, limit| {
+        let response = response.error_for_status().map_err(reqwest::Error::without_url).map_err(explained)?;
+        collect(response.bytes_stream().map(|chunk| chunk.map_err(reqwest::Error::without_url)), limit).await
+    };
+    let component = body(get(url.clone()).await?, MAX_COMPONENT_BYTES).await?;
+    let mut beside = url;
+    beside.set_path(&format!("{}{}", beside.path(), signature::SUFFIX));
+    let response = get(beside).await?;
+    // Object stores answer 403 for what does not exist.
+    let is_absent = matches!(response.status().as_u16(), 403 | 404);
+    Ok((component, if is_absent { None } else { Some(body(response, MAX_SIGNATURE_BYTES).await?) }))
+}
+
+async fn from_registry(reference: &str, roots: Vec<Vec<u8>>, settings: &Settings) -> Result<Fetched, String> {
+    let image: Reference = reference.parse().map_err(explained)?;
+    let host = image.registry().rsplit_once(':').map_or(image.registry(), |(host, _)| host);
+    let client = Client::try_from(ClientConfig {
+        protocol: if matches!(host, "localhost" | "127.0.0.1") { ClientProtocol::Http } else { ClientProtocol::Https },
+        extra_root_certificates: roots
+            .into_iter()
+            .map(|data| Certificate { encoding: CertificateEncoding::Der, data })
+            .collect(),
+        ..ClientConfig::default()
+    });
+    let client = client.map_err(explained)?;
+    let logon = settings.text(&table::REGISTRY_USER).zip(settings.text(&table::REGISTRY_PASSWORD));
+    let logon =
+        logon.map_or(RegistryAuth::Anonymous, |(user, password)| RegistryAuth::Basic(user.into(), password.into()));
+    let (manifest, _) = client.pull_image_manifest(&image, &logon).await.map_err(explained)?;
+
+    // The stream checks each layer against its digest.
+    let pull = async |layer: &OciDescriptor, limit| {
+        collect(client.pull_blob_stream(&image, layer).await.map_err(explained)?, limit).await
+    };
+    let layer = |types: &[&str]| manifest.layers.iter().find(|layer| types.contains(&layer.media_type.as_str()));
+    let component =
+        pull(layer(COMPONENT_TYPES).ok_or("it has no layer of type application/wasm")?, MAX_COMPONENT_BYTES).await?;
+    match layer(&[SIGNATURE_TYPE]) {
+        Some(signature) => Ok((component, Some(pull(signature, MAX_SIGNATURE_BYTES).await?))),
+        None => Ok((component, None)),
+    }
+}
+
+async fn collect<E: std::error::Error>(
+    chunks: impl Stream<Item = Result<impl AsRef<[u8]>, E>>,
+    limit: usize,
+) -> Result<Vec<u8>, String> {
+    let (mut chunks, mut bytes) = (std::pin::pin!(chunks), Vec::new());
+    while let Some(chunk) = chunks.next().await {
+        bytes.extend_from_slice(chunk.map_err(explained)?.as_ref());
+        if bytes.len() > limit {
+            return Err(format!("it is larger than {limit} bytes"));
+        }
+    }
+    Ok(bytes)
+}
+
+fn explained(error: impl std::error::Error) -> String {
+    let causes = iter::successors(error.source(), |&cause| cause.source()).map(|cause| format!(": {cause}"));
+    error.to_string() + &causes.collect::<String>()
+}

@@ -1,0 +1,104 @@
+//! The decisions about a call that need no plugin to run. Listing, explaining and calling all use these.
+
+use adtbox_adt::{Error, Result};
+use adtbox_manifest::{Action, Arguments, Tool};
+use adtbox_policy::{Authority, DenyList, Layer};
+use serde::Serialize;
+
+use crate::plugin::{Origin, Plugin, effects_of};
+use crate::{ListedTool, Registry};
+
+pub(crate) struct Admission<'a> {
+    pub registry: &'a Registry,
+    pub denied: &'a DenyList,
+    /// What the caller has: every layer but those of the called plugin.
+    pub authority: &'a Authority,
+    /// An authenticated caller's own layer, which is also among those.
+    pub scopes: Option<&'a Layer>,
+}
+
+pub(crate) struct Admitted {
+    /// `Tool.action`.
+    pub operation: String,
+    pub authority: Authority,
+    pub arguments: Arguments,
+    pub mutates: bool,
+}
+
+/// What one layer says about an action.
+#[derive(Debug, Serialize)]
+pub struct Verdict {
+    pub layer: String,
+    pub refusal: Option<Error>,
+    /// For an action that makes changes, the layer's lists where they leave something out.
+    pub packages: Option<Vec<String>>,
+    pub transports: Option<Vec<String>>,
+}
+
+impl Admission<'_> {
+    /// In the order that callers rely on: scope, deny list, schema, switches.
+    pub fn admit(&self, plugin: &Plugin, tool: &Tool, arguments: Arguments) -> Result<Admitted> {
+        plugin.admit(self.registry.organization())?;
+        let (action, name) =
+            tool.select(&arguments).map_err(|error| self.refusal_of_whole(plugin, tool).unwrap_or(error))?;
+        let effects = effects_of(action);
+        self.scopes.iter().try_for_each(|scopes| scopes.check_effects(effects))?;
+        self.denied.check(&tool.name, name)?;
+        let arguments = tool.conform(action, name, arguments)?;
+        action.input.check_constraints(&arguments)?;
+        let operation = format!("{}.{name}", tool.name);
+        let authority = self.authority_of(plugin).narrowed([Layer::action(&operation, effects)]);
+        authority.check_effects(effects)?;
+        Ok(Admitted { operation, authority, arguments, mutates: effects.mutates() })
+    }
+
+    pub fn listed_tools(&self) -> Vec<ListedTool> {
+        let admitted = self.registry.tools().filter(|(plugin, _)| plugin.admit(self.registry.organization()).is_ok());
+        let usable = admitted.filter_map(|(plugin, tool)| {
+            let authority = self.authority_of(plugin);
+            tool.retaining(|action, name| {
+                authority.check_effects(effects_of(action)).is_ok() && self.denied.check(&tool.name, name).is_ok()
+            })
+        });
+        usable.map(|tool| ListedTool::of(&tool)).collect()
+    }
+
+    /// Every layer's verdict, in the order in which a call meets them.
+    pub fn explain(&self, plugin: &Plugin, tool: &Tool, action: &Action, name: &str) -> Vec<Verdict> {
+        let (effects, organization) = (effects_of(action), self.registry.organization());
+        let plain = |layer: String, result: Result<()>| Verdict {
+            layer,
+            refusal: result.err(),
+            packages: None,
+            transports: None,
+        };
+        let kind = if plugin.origin == Origin::BuiltIn { "family" } else { "plugin" };
+        let runs = plugin.admit(organization).and_then(|()| plugin.verify(organization));
+        let before = [
+            plain(format!("whether {kind} `{}` may run", plugin.manifest.name), runs),
+            plain("SAP_DENY_ACTIONS".to_owned(), self.denied.check(&tool.name, name)),
+        ];
+        let narrowing = |entries: Vec<String>| {
+            Some(entries).filter(|entries| effects.mutates() && entries.iter().all(|it| it != "*"))
+        };
+        let authority = self.authority_of(plugin);
+        let layers = authority.layers().iter().map(|layer| Verdict {
+            packages: narrowing(layer.packages().entries()),
+            transports: narrowing(layer.transports().entries()).filter(|entries| !entries.is_empty()),
+            ..plain(layer.to_string(), layer.check_effects(effects))
+        });
+        before.into_iter().chain(layers).collect()
+    }
+
+    fn authority_of(&self, plugin: &Plugin) -> Authority {
+        let policies = self.registry.organization().layers_for(&plugin.manifest.name);
+        self.authority.clone().narrowed(policies).narrowed([plugin.rights.layer.clone()])
+    }
+
+    /// If none of a tool's actions is allowed, that matters more than which one was meant.
+    fn refusal_of_whole(&self, plugin: &Plugin, tool: &Tool) -> Option<Error> {
+        let authority = self.authority_of(plugin);
+        let refusals = tool.actions.iter().map(|action| authority.check_effects(effects_of(action)).err());
+        refusals.collect::<Option<Vec<_>>>()?.into_iter().next()
+    }
+}

@@ -1,0 +1,120 @@
+//! A tool call and the calls that it makes in turn. Each link can only narrow the authority and the limits.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use adtbox_adt::{Error, Result, code};
+use adtbox_manifest::{Arguments, drop_blanks};
+use adtbox_policy::{Authority, Layer};
+use adtbox_sap::locked;
+use futures_util::FutureExt;
+use futures_util::future::BoxFuture;
+
+use crate::admission::Admitted;
+use crate::audit::{Event, Level};
+use crate::call::{Call, Scope, timed_out};
+use crate::{Dispatcher, Limits, Outcome, Registry};
+
+const MAX_DEPTH: usize = 4;
+
+/// Where a tool is called from.
+#[derive(Clone)]
+pub(crate) struct Link {
+    pub dispatcher: Arc<Dispatcher>,
+    /// The plugins as they were when the chain began, whatever is installed meanwhile.
+    pub registry: Arc<Registry>,
+    pub scope: Arc<Scope>,
+    pub authority: Authority,
+    pub depth: usize,
+    /// What the caller has left. `requests` counts from the start of the chain.
+    pub limits: Limits,
+}
+
+impl Link {
+    /// The first call of a chain.
+    pub async fn run(
+        &self,
+        tool: &str,
+        arguments: Arguments,
+        scopes: Option<&Layer>,
+        dry_run: bool,
+    ) -> Result<Outcome> {
+        let mut admitted = self.admit(tool, arguments, scopes)?;
+        let is_preview = dry_run && admitted.mutates;
+        if is_preview {
+            admitted.authority = admitted.authority.for_dry_run();
+        }
+        let result = self.start(tool, admitted, self.limits).await;
+        // The plugin's own words would describe a change that did not happen.
+        let preview = locked(&self.scope.preview);
+        if is_preview && (result.is_ok() || preview.has_stopped()) { Ok(preview.outcome()) } else { result }
+    }
+
+    /// A plugin's call. The outer error ends the whole chain: a callee that is stopped at its deadline
+    /// may have a change under way.
+    pub fn run_nested(&self, tool: String, mut arguments: Arguments) -> BoxFuture<'_, Result<Result<Outcome>>> {
+        async move {
+            drop_blanks(&mut arguments);
+            let logged = self.log_start(&tool, &arguments);
+            let result = match self.admit(&tool, arguments, None) {
+                Ok(admitted) => {
+                    let own = self.dispatcher.limits_of(&self.registry, &tool);
+                    let limits = Limits {
+                        requests: self.limits.requests.min(self.scope.requests_made().saturating_add(own.requests)),
+                        memory_bytes: self.limits.memory_bytes.min(own.memory_bytes),
+                        ..own
+                    };
+                    tokio::time::timeout(own.deadline, self.start(&tool, admitted, limits))
+                        .await
+                        .map_err(|_| timed_out(own.deadline))
+                }
+                Err(error) => Ok(Err(error)),
+            };
+            self.log_end(&tool, logged, result.as_ref().and_then(Result::as_ref));
+            result
+        }
+        .boxed()
+    }
+
+    fn admit(&self, name: &str, arguments: Arguments, scopes: Option<&Layer>) -> Result<Admitted> {
+        let (plugin, tool) = self.registry.tool(name)?;
+        if self.depth >= MAX_DEPTH {
+            return Err(Error::new(code::LIMIT_EXCEEDED, format!("tools call each other more than {MAX_DEPTH} deep")));
+        }
+        let admission = self.dispatcher.admission(&self.registry, &self.authority, scopes);
+        self.scope.gated(name, admission.admit(plugin, tool, arguments))
+    }
+
+    async fn start(&self, tool: &str, admitted: Admitted, limits: Limits) -> Result<Outcome> {
+        let (plugin, _) = self.registry.tool(tool)?;
+        let Admitted { operation, authority, arguments, .. } = admitted;
+        let mut call = Call::new(self.scope.clone(), authority.clone(), operation);
+        call.request_limit = limits.requests;
+        let onward = Self { authority, depth: self.depth + 1, limits, ..self.clone() };
+        self.dispatcher.sandbox.run(plugin, Arc::new(call), onward, tool, &arguments).await
+    }
+
+    fn plugin_name(&self, tool: &str) -> Option<&str> {
+        self.registry.tool(tool).ok().map(|(plugin, _)| plugin.manifest.name.as_str())
+    }
+
+    pub fn log_start(&self, tool: &str, args: &Arguments) -> Instant {
+        let event = Event::ToolCallStart { tool: &format!("{tool:.80}"), plugin_name: self.plugin_name(tool), args };
+        self.scope.audit.emit(Level::Info, &event);
+        Instant::now()
+    }
+
+    pub fn log_end(&self, tool: &str, started: Instant, result: Result<&Outcome, &Error>) {
+        let error = result.err();
+        let event = Event::ToolCallEnd {
+            tool: &format!("{tool:.80}"),
+            plugin_name: self.plugin_name(tool),
+            duration_ms: started.elapsed().as_millis(),
+            status: if error.is_some() { "error" } else { "success" },
+            error_class: error.map(|error| &*error.code),
+            error_message: error.map(|error| error.message.as_str()),
+            result_size: result.ok().map(Outcome::text_size),
+        };
+        self.scope.audit.emit(if error.is_some() { Level::Error } else { Level::Info }, &event);
+    }
+}

@@ -1,0 +1,101 @@
+//! What a plugin requests, and what it is granted. Asking is not having.
+
+use adtbox_manifest::{Manifest, Route};
+use adtbox_policy::{Effect, Effects, ExtraRoute, Layer, PackageAllowlist};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Grant {
+    pub effects: Vec<String>,
+    /// The capabilities that the component imports. The digest binds it to these.
+    pub interfaces: Vec<String>,
+    /// The tools that it may call.
+    pub dependencies: Vec<String>,
+    pub routes: Vec<Route>,
+    /// If present, the only packages that it may change.
+    pub packages: Option<Vec<String>>,
+}
+
+/// A grant in the form that the gate takes.
+pub(crate) struct Rights {
+    pub layer: Layer,
+    pub routes: Vec<ExtraRoute>,
+}
+
+impl Grant {
+    pub(super) fn requested_by(manifest: &Manifest, interfaces: Vec<String>) -> Result<Self, String> {
+        let declared: Vec<_> =
+            manifest.tools.iter().flat_map(|tool| &tool.actions).flat_map(|it| it.effects.clone()).collect();
+        let request = Self {
+            effects: Effects::declared(&declared)?.iter().map(|effect| effect.to_string()).collect(),
+            interfaces,
+            dependencies: manifest.dependencies.clone(),
+            routes: manifest.routes.clone(),
+            packages: None,
+        };
+        request.rights(&manifest.name).map(|_| request)
+    }
+
+    pub(super) fn rights(&self, plugin: &str) -> Result<Rights, String> {
+        let packages = self.packages.as_ref().map_or_else(|| Ok(PackageAllowlist::all()), PackageAllowlist::parse)?;
+        let route = |route: &Route| {
+            ExtraRoute::new(&route.method, &route.path, &route.parameters, Effects::declared(&route.effects)?)
+        };
+        Ok(Rights {
+            layer: Layer::grant(plugin, Effects::declared(&self.effects)?).within(packages),
+            routes: self.routes.iter().map(route).collect::<Result<_, _>>()?,
+        })
+    }
+
+    /// A line for each right, in words for whoever decides. Equal lines mean equal rights.
+    pub fn lines(&self) -> Vec<String> {
+        let effects = self
+            .effects
+            .iter()
+            .filter_map(|name| Effect::parse(name))
+            .map(|effect| format!("effect {effect}: {}", meaning(effect)));
+        let changes_objects = self.effects.iter().any(|effect| effect == Effect::Write.as_str());
+        let packages = self.packages.clone().unwrap_or_else(|| vec!["*".to_owned()]);
+        let packages = packages.into_iter().filter(|_| changes_objects).map(|pattern| match pattern.as_str() {
+            "*" => ALL_PACKAGES.to_owned(),
+            _ => format!("{PACKAGES}{pattern}"),
+        });
+        let interfaces = self.interfaces.iter().map(|interface| match interface.as_str() {
+            "wasi" => "interface wasi: clocks and random numbers, but no file, network or variable".to_owned(),
+            _ => format!("interface {interface}"),
+        });
+        let dependencies = self.dependencies.iter().map(|tool| format!("call the tool {tool}"));
+        let routes = self.routes.iter().map(|Route { method, path, parameters, effects }| {
+            let list = |what, names: &[String]| {
+                if names.is_empty() { String::new() } else { format!(", {what} {}", names.join(" ")) }
+            };
+            format!("route {method} {path}{}{}", list("parameters", parameters), list("effects", effects))
+        });
+        effects.chain(packages).chain(dependencies).chain(routes).chain(interfaces).collect()
+    }
+
+    /// The lines of this grant that `earlier` does not cover.
+    pub fn beyond(&self, earlier: &Self) -> Vec<String> {
+        let known = earlier.lines();
+        let had_all_packages = known.iter().any(|line| line == ALL_PACKAGES);
+        let is_covered = |line: &String| known.contains(line) || had_all_packages && line.starts_with(PACKAGES);
+        self.lines().into_iter().filter(|line| !is_covered(line)).collect()
+    }
+}
+
+const PACKAGES: &str = "changes in ";
+const ALL_PACKAGES: &str = "changes in every package that the settings and policy allow";
+
+fn meaning(effect: Effect) -> &'static str {
+    match effect {
+        Effect::Read => "read all source and repository information that the SAP user can",
+        Effect::Data => "read table contents",
+        Effect::Sql => "run free SQL",
+        Effect::Test => "run harmless ABAP Unit tests",
+        Effect::Execute => "run ABAP code, which can do all that the SAP user can",
+        Effect::Write => "create, change, delete and activate objects",
+        Effect::Transport => "change transport requests",
+        Effect::Git => "change Git repositories",
+        Effect::System => "change system settings",
+    }
+}

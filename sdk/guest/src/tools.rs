@@ -1,0 +1,31 @@
+//! Other tools, which the plugin must list in [`crate::Plugin::dependencies`].
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::bindings::adtbox::plugin::tools as host;
+use crate::output::to_json;
+use crate::{Error, Result, code};
+
+/// What another tool gave.
+#[derive(Debug)]
+pub struct Reply {
+    /// Its text blocks, a line end between each.
+    pub text: String,
+    pub notes: Vec<String>,
+    data: Option<String>,
+}
+
+impl Reply {
+    /// The tool's data, which is what `--json` prints.
+    pub fn data<T: DeserializeOwned>(&self) -> Result<T> {
+        serde_json::from_str(self.data.as_deref().unwrap_or("null"))
+            .map_err(|error| Error::new(code::PLUGIN_FAILED, format!("a tool's data is not as expected: {error}")))
+    }
+}
+
+/// The tool gets only what both it and the running action may do, and shares the limits and the dry run.
+pub fn call(tool: &str, arguments: &impl Serialize) -> Result<Reply> {
+    let host::Output { text, data, notes } = host::call(tool, &to_json(arguments)?)?;
+    Ok(Reply { text: text.join("\n"), notes, data })
+}

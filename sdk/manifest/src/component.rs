@@ -1,0 +1,92 @@
+//! What can be read from a component without compiling it. An error says what is wrong with the file.
+
+use wasm_encoder::{ComponentSection, CustomSection};
+use wasmparser::{ComponentTypeRef, Parser, Payload};
+
+const SECTION: &str = "adtbox-manifest";
+/// The version of the WIT package that the host serves. It also serves every earlier 1.x.
+pub const API_VERSION: &str = "1.0.0";
+const API_INTERFACES: &[&str] = &["types", "adt", "objects", "system", "tools", "context"];
+const WASI_PACKAGES: &[&str] = &["cli", "clocks", "filesystem", "io", "random", "sockets"];
+
+fn payloads(component: &[u8]) -> Result<impl Iterator<Item = Result<Payload<'_>, String>>, String> {
+    if !Parser::is_component(component) {
+        return Err("it is not a Wasm component".into());
+    }
+    Ok(Parser::new(0).parse_all(component).map(|payload| payload.map_err(damaged)))
+}
+
+fn damaged(error: wasmparser::BinaryReaderError) -> String {
+    format!("it is cut off or damaged ({error})")
+}
+
+pub fn manifest_section(component: &[u8]) -> Result<&[u8], String> {
+    let mut sections = Vec::new();
+    for payload in payloads(component)? {
+        match payload? {
+            Payload::CustomSection(section) if section.name() == SECTION => sections.push(section.data()),
+            _ => {}
+        }
+    }
+    match sections[..] {
+        [json] => Ok(json),
+        _ => Err(format!("it must have exactly one `{SECTION}` section")),
+    }
+}
+
+/// Adds the manifest to a component from a language that cannot write custom sections.
+pub fn with_manifest(mut component: Vec<u8>, json: &[u8]) -> Vec<u8> {
+    CustomSection { name: SECTION.into(), data: json.into() }.append_to_component(&mut component);
+    component
+}
+
+/// The capabilities that it imports, such as `adt` or `wasi`. An import that the host lacks is explained.
+pub fn imported_interfaces(component: &[u8]) -> Result<Vec<String>, String> {
+    let (mut interfaces, mut exports_call, mut depth) = (Vec::new(), false, 0);
+    for payload in payloads(component)? {
+        match payload? {
+            Payload::Version { .. } => depth += 1,
+            Payload::End(_) => depth -= 1,
+            Payload::ComponentImportSection(imports) if depth == 1 => {
+                for import in imports {
+                    let import = import.map_err(damaged)?;
+                    if !matches!(import.ty, ComponentTypeRef::Type(_)) {
+                        interfaces.push(capability(import.name.name)?.to_owned());
+                    }
+                }
+            }
+            Payload::ComponentExportSection(exports) if depth == 1 => {
+                exports_call |= exports.into_iter().flatten().any(|export| export.name.name == "call");
+            }
+            _ => {}
+        }
+    }
+    if !exports_call {
+        return Err("it does not export `call`; build it for the world `plugin` of adtbox's WIT".into());
+    }
+    interfaces.retain(|interface| interface != "types");
+    interfaces.sort();
+    interfaces.dedup();
+    Ok(interfaces)
+}
+
+fn capability(import: &str) -> Result<&str, String> {
+    let (name, version) = import.split_once('@').unwrap_or((import, ""));
+    let numbers =
+        |version: &str| version.split('.').map(|number| number.parse().unwrap_or(u32::MAX)).collect::<Vec<u32>>();
+    let is_served = version.starts_with("1.") && numbers(version) <= numbers(API_VERSION);
+    match name.split_once('/') {
+        Some(("adtbox:plugin", interface)) if is_served && API_INTERFACES.contains(&interface) => Ok(interface),
+        Some(("adtbox:plugin", _)) if !is_served => Err(format!(
+            "it was built for version {version:.20} of the plugin API, and this adtbox has {API_VERSION}; \
+             upgrade adtbox, or build the plugin with the SDK that `adtbox plugin new` gives"
+        )),
+        Some((package, _))
+            if version.starts_with("0.2.")
+                && package.strip_prefix("wasi:").is_some_and(|it| WASI_PACKAGES.contains(&it)) =>
+        {
+            Ok("wasi")
+        }
+        _ => Err(format!("it imports `{import:.100}`, which this adtbox does not provide")),
+    }
+}
