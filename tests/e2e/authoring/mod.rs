@@ -1,0 +1,1 @@
+//! Writing plugins: the scaffold, the test runner, the examples and the tutorial.

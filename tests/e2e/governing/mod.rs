@@ -1,0 +1,1 @@
+//! What a plugin can and cannot do, and how policy narrows it.

@@ -1,0 +1,1 @@
+//! Installing, signing, updating and removing plugins.
