@@ -92,6 +92,7 @@ fn with_global_flags(command: Command, arguments: &[OsString]) -> Command {
         match form {
             Form::Switch => flag.num_args(0..=1).require_equals(true).default_missing_value("true"),
             Form::Secret => flag.allow_hyphen_values(true),
+            Form::Refused => flag.num_args(0..=1).default_missing_value(""),
             Form::Value => flag,
         }
     });

@@ -2,6 +2,7 @@
 
 use std::fs::{File, OpenOptions};
 use std::io::{IsTerminal, Write};
+use std::path::Path;
 
 use adtbox_adt::{Error, Result};
 use adtbox_runtime::audit::{Level, Record, Sink};
@@ -26,17 +27,17 @@ impl Log {
             level: if verbose { Level::Debug } else { level },
             as_json: settings.choice(&table::LOG_FORMAT, &[("text", false), ("json", true)])?,
             only_remarks: !is_server && !is_chosen && std::io::stderr().is_terminal(),
-            file: settings.text(&table::LOG_FILE).map(open).transpose()?,
+            file: settings.path(&table::LOG_FILE).as_deref().map(open).transpose()?,
         })
     }
 }
 
-fn open(path: &str) -> Result<File> {
+fn open(path: &Path) -> Result<File> {
     let mut options = OpenOptions::new();
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
     let opened = options.create(true).append(true).open(path);
-    opened.map_err(|error| Error::config(format!("ARC1_LOG_FILE: {path} cannot be written: {error}")))
+    opened.map_err(|error| Error::config(format!("ARC1_LOG_FILE: {} cannot be written: {error}", path.display())))
 }
 
 impl Sink for Log {

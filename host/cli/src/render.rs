@@ -13,6 +13,7 @@ use serde_json::json;
 
 use crate::exit::Exit;
 use crate::grammar::CommandLine;
+use crate::readable::readable;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Style {
@@ -67,7 +68,12 @@ impl Printer {
             Style::Data => self.json(&json!({ "text": outcome.text.join("\n"), "notes": outcome.notes }))?,
             Style::Text => {
                 outcome.notes.iter().for_each(|note| to_stderr(&format!("note: {note}")));
-                self.line(&outcome.text.join("\n"))?;
+                let is_for_a_person = self.report_file.is_none() && io::stdout().is_terminal();
+                let blocks = outcome
+                    .text
+                    .into_iter()
+                    .map(|block| is_for_a_person.then(|| readable(&block)).flatten().unwrap_or(block));
+                self.line(&blocks.collect::<Vec<_>>().join("\n"))?;
             }
         }
         Ok(exit)

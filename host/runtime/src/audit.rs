@@ -151,6 +151,14 @@ fn redact_arguments(value: &mut Value) {
             }
         }
         Value::Array(items) => items.iter_mut().for_each(redact_arguments),
+        // An array or object may arrive as JSON in a string.
+        Value::String(text)
+            if text.trim_start().starts_with(['[', '{'])
+                && let Ok(parsed) = serde_json::from_str(text) =>
+        {
+            *value = parsed;
+            redact_arguments(value);
+        }
         Value::String(text) if text.chars().nth(LONG_ARGUMENT).is_some() => {
             *text = format!("{text:.SHORTENED_ARGUMENT$}... [truncated {} chars]", text.chars().count());
         }

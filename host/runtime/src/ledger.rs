@@ -24,8 +24,12 @@ impl Ledger {
         self.check_certain()?;
         locked(&self.0).in_flight = Some(step.clone());
         let result = change.await.map_err(|error| {
-            let verdict = if error.is(code::OUTCOME_UNKNOWN) { "" } else { " failed" };
-            Error { message: format!("{step}{verdict}: {error}"), ..error }
+            let message = match &*error.code {
+                code::ACTIVATION_FAILED => return error,
+                code::OUTCOME_UNKNOWN => format!("{step}: {error}"),
+                _ => format!("{step} failed: {error}"),
+            };
+            Error { message, ..error }
         });
         locked(&self.0).in_flight = None;
         match &result {

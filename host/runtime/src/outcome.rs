@@ -52,11 +52,17 @@ impl Envelope {
     pub fn of(result: &Result<Outcome>) -> Self {
         let texts = match result {
             Ok(outcome) => {
-                let notes: String = outcome.notes.iter().map(|note| format!("Note: {note}\n\n")).collect();
-                let (first, rest) = outcome.text.split_first().map_or(("", &[][..]), |(first, rest)| (first, rest));
-                // A note before an empty list would keep scripts from parsing its first line.
-                let first = if first == "[]" { format!("[]\n\n{notes}").trim_end().to_owned() } else { notes + first };
-                [first].into_iter().chain(rest.iter().cloned()).collect()
+                let notes = outcome.notes.iter().map(|note| format!("Note: {note}")).collect::<Vec<_>>().join("\n\n");
+                let mut texts = if outcome.text.is_empty() { vec![String::new()] } else { outcome.text.clone() };
+                match &mut texts[0] {
+                    _ if notes.is_empty() => {}
+                    // As in ARC-1, whose users read the first line of an empty search.
+                    first if first == "[]" => first.extend(["\n\n", &notes]),
+                    // Programs parse this block, so it must stay JSON.
+                    first if first.starts_with(['[', '{']) => texts.push(notes),
+                    first => first.insert_str(0, &(notes + "\n\n")),
+                }
+                texts
             }
             Err(Error { message, hint: Some(hint), .. }) => vec![format!("{message}\n\nHint: {hint}")],
             Err(Error { message, .. }) => vec![message.clone()],

@@ -59,7 +59,9 @@ pub fn activate(arguments: ActivateArguments) -> Result<Output> {
         [object] => format!("Successfully activated {object}."),
         _ => {
             let names: Vec<_> = objects.iter().map(ObjectRef::name).collect();
-            format!("Successfully activated {} objects: {}.", names.len(), names.join(", "))
+            let lines: String =
+                objects.iter().map(|it| format!("\n- {} ({}): active", it.name(), it.kind().code)).collect();
+            format!("Successfully activated {} objects: {}.{lines}", names.len(), names.join(", "))
         }
     };
     if !messages.is_empty() {

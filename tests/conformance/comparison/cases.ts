@@ -114,10 +114,7 @@ export const SCENARIOS: Scenario[] = [
       read("CLAS", "ZCL_DEMO_ORDER", { include: "definitions,implementations,macros", version: "auto" }),
       read("CLAS", "ZCL_DEMO_STOCK", { include: "testclasses" }),
       read("CLAS", "ZCL_DEMO_STOCK", { format: "text" }),
-      {
-        ...read("CLAS", "ZCL_DEMO_ORDER", { format: "structured" }),
-        todo: "the note about the draft precedes the JSON document, which then cannot be parsed",
-      },
+      read("CLAS", "ZCL_DEMO_ORDER", { format: "structured", version: "inactive" }),
       read("CLAS", "ZCL_DEMO_ORDER", { include: "implementations" }),
       read("CLAS", "ZCL_DEMO_ORDER", { include: "definitions", version: "inactive" }),
       read("CLAS", "ZCL_DEMO_PRICING", { include: "macros" }),
@@ -154,10 +151,7 @@ export const SCENARIOS: Scenario[] = [
       ),
       write("update", "CLAS", "ZCL_SCRATCH", { include: "testclasses", source: "* local tests\n" }),
       write("update", "PROG", "ZDEMO_REPORT", { source: "REPORT zdemo_report.\n", transport: "DEVK900020" }),
-      {
-        ...activateAll("CLAS ZCL_DEMO_STOCK", "PROG ZDEMO_REPORT"),
-        todo: "the line `- NAME (TYPE): active` for each object is missing",
-      },
+      activateAll("CLAS ZCL_DEMO_STOCK", "PROG ZDEMO_REPORT"),
       read("CLAS", "ZCL_DEMO_STOCK", { format: "structured" }),
       activate({ type: "CLAS", name: "ZCL_DEMO_ORDER", preaudit: false }),
       activate({ type: "FUNC", name: "Z_DEMO_ROUND", group: "ZDEMO_UTILS" }),

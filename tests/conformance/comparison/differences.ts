@@ -23,6 +23,7 @@ type Match = (request: Request) => boolean;
 
 /** What scripts match on in an error: the policy's phrases, SAP's findings and the request that holds an object. */
 const KEPT_PHRASES = [
+  /^Activation failed for \w+ \w+\./,
   /Insufficient scope: '\w+' required/,
   /allow\w+=false/,
   /Operations on package '[^']+' are blocked/,
@@ -149,7 +150,7 @@ const RESULTS: Difference[] = [
       "`format=structured` follows `version`, so by default it gives the active source; ARC-1 gives your draft if there is one. Its description has `&` where ARC-1 leaves `&amp;`.",
     remove({ input, arc1 }) {
       if (input.type !== "CLAS" || input.format !== "structured") return;
-      for (const { query } of arc1.requests.filter(sourceRead)) query.version ??= "active";
+      for (const { query } of arc1.requests.filter(sourceRead)) query.version ??= String(input.version ?? "active");
       rewrite(arc1, /("description":"[^"]*)&amp;/, "$1&");
     },
   },

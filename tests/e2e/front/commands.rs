@@ -35,7 +35,6 @@ fn tools_shows_one_advertised_schema_in_any_letter_case() {
 
 /// CLI-40, CLI-203
 #[test]
-#[ignore = "BUG: `tools sapwrite` calls a hidden tool unknown unless its letter case is exact"]
 fn a_hidden_tool_is_called_hidden_in_any_letter_case() {
     Env::new().line("tools sapwrite").exits(2).says("hidden");
 }
@@ -89,7 +88,6 @@ fn config_show_names_each_source_and_no_credential() {
 
 /// SET-3, CLI-111
 #[test]
-#[ignore = "BUG: `config show` passes settings that stop every other command"]
 fn config_show_refuses_what_would_stop_the_start() {
     for (name, value) in [("SAP_CLIENT", "1"), ("ARC1_LOG_LEVEL", "loud")] {
         Env::new().set(name, value).line("config show").exits(2).says(name);

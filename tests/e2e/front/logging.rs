@@ -41,7 +41,6 @@ fn the_log_file_is_private_and_gains_a_json_line_for_each_event() {
 
 /// SET-35
 #[test]
-#[ignore = "BUG: ARC1_LOG_FILE does not expand `~/`, as every other path setting does"]
 fn the_log_file_may_be_named_from_the_home_folder() {
     let env = Env::new().set("ARC1_LOG_FILE", "~/audit.log");
     env.line("search ZHELLO").ok();

@@ -197,3 +197,21 @@ fn a_signal_ends_the_server_while_stdin_is_open() {
     wait_until("the call ended", || std::fs::read_to_string(env.path("audit.log")).unwrap().contains("INTERRUPTED"));
     mcp.process.finish().exits(130);
 }
+
+#[test]
+fn a_note_never_spoils_a_json_result() {
+    let env = Env::new();
+    let result = env.mcp().call("SAPRead", json!({ "type": "CLAS", "name": "ZCL_DEMO_ORDER", "format": "structured" }));
+    let class: serde_json::Value = serde_json::from_str(result["content"][0]["text"].as_str().unwrap()).unwrap();
+    assert_eq!(class["metadata"]["name"], "ZCL_DEMO_ORDER");
+    assert!(result["content"][1]["text"].as_str().unwrap().contains("inactive draft"));
+}
+
+/// SET-35
+#[test]
+fn a_secret_in_json_that_arrives_as_a_string_is_redacted() {
+    let env = Env::new();
+    let mut mcp = env.mcp();
+    mcp.call("SAPActivate", json!({ "objects": r#"[{"name":"X","password":"hidden-value"}]"# }));
+    mcp.process.finish().says("[REDACTED]").never_says("hidden-value");
+}

@@ -6,6 +6,7 @@ mod demo;
 mod grammar;
 mod helpers;
 mod logging;
+mod manual;
 mod mcp_calls;
 mod mcp_listing;
 mod output;

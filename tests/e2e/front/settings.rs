@@ -140,7 +140,6 @@ fn a_retired_setting_stops_the_start_with_any_value_and_so_does_its_flag() {
 
 /// SET-5
 #[test]
-#[ignore = "BUG: a retired flag with no value gets a parser error that asks for one, not the migration hint"]
 fn a_bare_retired_flag_gets_the_migration_hint() {
     Env::new().line("search Z* --read-only").exits(2).says("SAP_ALLOW_WRITES");
 }

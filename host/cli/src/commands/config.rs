@@ -4,8 +4,9 @@ use adtbox_adt::Result;
 use clap::{Arg, Command};
 use serde_json::{Map, Value, json};
 
-use crate::app::App;
+use crate::app::{App, unconnected};
 use crate::exit::Exit;
+use crate::log::Log;
 use crate::render::{Printer, to_stderr};
 use crate::settings::{Origin, table};
 
@@ -20,6 +21,11 @@ pub fn grammar() -> Command {
 pub fn run(app: &App, printer: &Printer) -> Result<Exit> {
     let settings = app.settings()?;
     let policy = settings.policy(&app.whole_registry(&settings)?)?;
+    // Whatever would stop another command stops this one, since it is where users look for the cause.
+    Log::new(&settings, false)?;
+    unconnected(&settings, policy.ceiling(), policy.denied.clone())?;
+    settings.check_client()?;
+    settings.url()?;
     let switches = policy.switches;
     let rows: [(&str, Value, Origin); 9] = [
         ("allowWrites", switches.writes.into(), settings.origin(&table::ALLOW_WRITES)),

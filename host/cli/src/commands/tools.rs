@@ -27,12 +27,14 @@ pub fn run(app: App, printer: &Printer) -> Result<Exit> {
         return printer.either(&text, &json!({ "tools": listed.into_iter().map(mcp_tool).collect::<Vec<_>>() }));
     };
     let Some(tool) = listed.into_iter().find(|tool| tool.name.eq_ignore_ascii_case(&wanted)) else {
+        let registry = dispatcher.registry();
+        let known = registry.tools().find(|(_, tool)| tool.name.eq_ignore_ascii_case(&wanted));
+        let wanted = known.map_or(wanted, |(_, tool)| tool.name.clone());
         let hidden = Error::new(
             code::UNKNOWN_TOOL,
             format!("{wanted} is hidden, because the settings or the policy allow none of its actions"),
         );
-        return Err(dispatcher
-            .registry()
+        return Err(registry
             .tool(&wanted)
             .err()
             .unwrap_or(hidden.with_hint(format!("`adtbox policy explain {wanted}` says why"))));

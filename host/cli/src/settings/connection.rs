@@ -26,9 +26,7 @@ const REFERENCES: &[(&str, &str)] = &[
 impl Settings {
     /// Nothing if `SAP_URL` is not set.
     pub fn connection(&self) -> Result<Option<ConnectionSettings>> {
-        let is_client = |text: &str| text.len() == 3 && text.bytes().all(|byte| byte.is_ascii_digit());
-        let client =
-            self.parsed(&table::CLIENT, "three digits, such as 001", |text| is_client(text).then(|| text.to_owned()))?;
+        let client = self.check_client()?;
         let Some(url) = self.url()? else { return Ok(None) };
         let connection = ConnectionSettings {
             user: self.text(&table::USER).map(String::from),
@@ -41,6 +39,11 @@ impl Settings {
         };
         self.check_credentials(&connection)?;
         Ok(Some(connection))
+    }
+
+    pub fn check_client(&self) -> Result<String> {
+        let is_client = |text: &str| text.len() == 3 && text.bytes().all(|byte| byte.is_ascii_digit());
+        self.parsed(&table::CLIENT, "three digits, such as 001", |text| is_client(text).then(|| text.to_owned()))
     }
 
     /// No address, credential or proxy of a real system has any part in it.

@@ -217,7 +217,7 @@ impl Settings {
         split_list(self.text(setting).unwrap_or_default()).collect()
     }
 
-    fn path(&self, setting: &Setting) -> Option<PathBuf> {
+    pub fn path(&self, setting: &Setting) -> Option<PathBuf> {
         self.text(setting).map(home_expanded)
     }
 
@@ -278,8 +278,7 @@ pub fn read_text(path: &Path) -> Result<String, String> {
     if fs::metadata(path).is_ok_and(|metadata| metadata.len() > MAX_FILE_BYTES) {
         return Err(format!("{} is larger than 1 MiB", path.display()));
     }
-    let text = fs::read_to_string(path)
-        .map_err(|error| format!("{} cannot be read as UTF-8 text: {error}", path.display()))?;
+    let text = fs::read_to_string(path).map_err(|error| format!("{} cannot be read: {error}", path.display()))?;
     if text.contains('\0') {
         return Err(format!("{} cannot be read as UTF-8 text: it holds null bytes, as UTF-16 does", path.display()));
     }

@@ -99,7 +99,8 @@ pub fn names() -> impl Iterator<Item = &'static str> {
 }
 
 pub fn flags() -> impl Iterator<Item = (&'static str, String, Form)> {
-    names().filter(|name| !WITHOUT_FLAG.contains(name)).map(|name| (name, flag_of(name), Form::Value))
+    let form = |name| if RETIRED.iter().any(|(retired, _)| *retired == name) { Form::Refused } else { Form::Value };
+    names().filter(|name| !WITHOUT_FLAG.contains(name)).map(move |name| (name, flag_of(name), form(name)))
 }
 
 impl Settings {

@@ -7,6 +7,8 @@ pub enum Form {
     Secret,
     /// Its flag may stand alone.
     Switch,
+    /// Its flag stops the start with or without a value.
+    Refused,
 }
 
 /// Where a setting may come from.

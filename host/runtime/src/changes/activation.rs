@@ -14,6 +14,7 @@ impl Call {
     }
 
     async fn activate_and_confirm(&self, objects: &[ObjectRef], preaudit: bool) -> Result<Vec<Message>> {
+        let failure = |summary: &str, messages: &[Message]| failure(objects, summary, messages);
         let whole: Vec<_> = objects.iter().map(|object| reference(&object.path().to_string(), object.name())).collect();
         let mut reply = self.post_activation(whole.clone(), preaudit).await?;
         if let Activation::Preaudit(inactive) = &reply {
@@ -75,10 +76,10 @@ fn list<'a>(objects: impl Iterator<Item = &'a ObjectRef>) -> String {
     objects.map(ObjectRef::to_string).collect::<Vec<_>>().join(", ")
 }
 
-fn failure(summary: &str, messages: &[Message]) -> Error {
+fn failure(objects: &[ObjectRef], summary: &str, messages: &[Message]) -> Error {
     let lines: String =
         messages.iter().map(|message| format!("\n- {}: {message}", message.severity.as_str())).collect();
-    Error::new(code::ACTIVATION_FAILED, format!("{summary}{lines}"))
+    Error::new(code::ACTIVATION_FAILED, format!("Activation failed for {}.\n{summary}{lines}", list(objects.iter())))
 }
 
 fn unconfirmed(cause: &Error) -> Error {
