@@ -24,6 +24,9 @@ fn call_plugin(env: &Env) -> Run {
     env.call("Custom_Unruly", json!({ "action": "shout", "count": 3 })).ok().says("\"xxx\"")
 }
 
+/// An export section that names a function which is not there.
+const EXPORT_OF_CALL: &[u8] = b"\x0b\x0a\x01\0\x04call\x01\0\0";
+
 /// A component with a manifest and no code.
 fn component(tool: &str, field: &Value) -> Vec<u8> {
     let input = json!({ "type": "object", "properties": { "field": field } });
@@ -33,7 +36,7 @@ fn component(tool: &str, field: &Value) -> Vec<u8> {
         json!({ "manifestVersion": 1, "name": "hollow", "version": "1", "description": "", "tools": [tool] });
     let section = format!("\x0fadtbox-manifest{manifest}");
     let [low, high] = [section.len() % 128 + 128, section.len() / 128].map(|part| u8::try_from(part).unwrap());
-    [b"\0asm\x0d\0\x01\0\0", &[low, high][..], section.as_bytes()].concat()
+    [b"\0asm\x0d\0\x01\0\0", &[low, high][..], section.as_bytes(), EXPORT_OF_CALL].concat()
 }
 
 /// Invariant 9
