@@ -40,7 +40,7 @@ pub struct Case {
     expect: Expectation,
 }
 
-/// Under `given`, the whole active source. Under `expect`, a piece of the newest one.
+/// Under `given`, a whole source, by default the active one. Under `expect`, a piece, by default of the newest.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Source {
@@ -48,7 +48,15 @@ struct Source {
     kind: String,
     name: String,
     include: Option<String>,
+    version: Option<VersionName>,
     source: String,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum VersionName {
+    Active,
+    Inactive,
 }
 
 /// Stands in for a service that the simulator lacks.
@@ -91,6 +99,13 @@ pub fn read(folder: &Path) -> Result<Vec<Case>> {
 }
 
 impl Source {
+    fn version(&self) -> Option<Version> {
+        self.version.map(|name| match name {
+            VersionName::Active => Version::Active,
+            VersionName::Inactive => Version::Inactive,
+        })
+    }
+
     fn text(&self, sap: &Simulator, version: Version) -> Option<String> {
         sap.source(
             &short_type(&self.kind),
@@ -104,7 +119,7 @@ impl Source {
 impl Case {
     pub fn prepare(&self, sap: &Simulator) -> Result<()> {
         for given in &self.given {
-            let Source { kind, name, include, source } = given;
+            let Source { kind, name, include, source, .. } = given;
             given
                 .text(sap, Version::Active)
                 .ok_or_else(|| Error::config(format!("`given`: the demo system has no such source: {kind} {name}")))?;
@@ -112,7 +127,7 @@ impl Case {
                 &short_type(kind),
                 &name.to_uppercase(),
                 include.as_deref().unwrap_or("main"),
-                Version::Active,
+                given.version().unwrap_or(Version::Active),
                 &normalize_source(source),
             );
         }
@@ -129,12 +144,23 @@ impl Case {
     /// Each way in which the call fell short.
     pub fn judge(&self, result: Result<Outcome>, sap: &Simulator) -> Vec<String> {
         let expect = &self.expect;
+        // A preview that stopped early is no pass on the command line either.
+        let result = result.and_then(|outcome| {
+            if outcome.incomplete {
+                Err(Error::new(code::DRY_RUN_INCOMPLETE, outcome.text.join("\n")))
+            } else {
+                Ok(outcome)
+            }
+        });
         let (text, data) = match (result, &expect.error) {
             (Ok(outcome), None) => {
-                ([outcome.notes, outcome.text].concat().join("\n"), outcome.data.map(Value::Object).unwrap_or_default())
+                ([outcome.text, outcome.notes].concat().join("\n"), outcome.data.map(Value::Object).unwrap_or_default())
             }
             (Err(error), Some(code)) if error.is(code) => (error.message, Value::Null),
-            (Err(error), _) => return vec![format!("it failed with {}: {error}", error.code)],
+            (Err(error), _) => {
+                let hint = error.hint.iter().map(|hint| format!("hint: {hint}"));
+                return [format!("it failed with {}: {error}", error.code)].into_iter().chain(hint).collect();
+            }
             (Ok(_), Some(code)) => return vec![format!("it succeeded, where {code} was expected")],
         };
         let texts = expect
@@ -148,10 +174,13 @@ impl Case {
             .filter(|wanted| !covers(&data, wanted))
             .map(|wanted| format!("the data lacks {wanted}; it is:\n{data}"));
         let sources = expect.sources.iter().filter_map(|wanted| {
-            let newest =
-                wanted.text(sap, Version::Inactive).or_else(|| wanted.text(sap, Version::Active)).unwrap_or_default();
-            (!newest.contains(&normalize_source(&wanted.source)))
-                .then(|| format!("{} lacks {:?}; it is:\n{newest}", wanted.name, wanted.source))
+            let actual = match wanted.version() {
+                Some(version) => wanted.text(sap, version),
+                None => wanted.text(sap, Version::Inactive).or_else(|| wanted.text(sap, Version::Active)),
+            };
+            let Some(actual) = actual else { return Some(format!("{} has no such source", wanted.name)) };
+            (!actual.contains(&normalize_source(&wanted.source)))
+                .then(|| format!("{} lacks {:?}; it is:\n{actual}", wanted.name, wanted.source))
         });
         let changes = sap.mutations().len();
         let changes = expect

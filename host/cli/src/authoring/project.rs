@@ -50,8 +50,12 @@ impl Project {
             let toolchain = Toolchain::ensure(&work_dir, |message| to_stderr(&format!("note: {message}")));
             toolchain.and_then(|toolchain| toolchain.build_project(&self.folder))
         } else if self.folder.join("plugin.py").is_file() {
-            let wit = SDK_FILES.iter().filter(|(path, _)| path.starts_with("wit/"));
-            wit.into_iter().try_for_each(|(path, text)| write_file(&self.folder.join("target").join(path), text))?;
+            if !self.folder.join("manifest.json").is_file() {
+                return Err(Error::config(format!("{} has no manifest.json beside plugin.py", self.folder.display()))
+                    .with_hint("it declares the plugin's tools; the plugin tutorial shows the format"));
+            }
+            let mut wit = SDK_FILES.iter().filter(|(path, _)| path.starts_with("wit/"));
+            wit.try_for_each(|(path, text)| write_file(&self.folder.join("target").join(path), text))?;
             componentize_python(&self.folder, Path::new("target/wit"), Path::new("target/plugin.wasm"))
         } else {
             return Err(Error::new(

@@ -16,6 +16,8 @@ const TEMPLATE: &[(&str, &str)] = &[
 ];
 /// Cargo keeps the versions that the SDK was tested with, and drops the rest.
 const LOCK_FILE: &str = include_str!("../../../../Cargo.lock");
+/// A tool's name has at most 64 characters.
+const MAX_TOOL_SUFFIX: usize = 64 - "Custom_".len();
 
 pub fn scaffold(folder: &Path) -> Result<()> {
     let name = folder.file_name().unwrap_or_default().to_string_lossy();
@@ -30,6 +32,9 @@ pub fn scaffold(folder: &Path) -> Result<()> {
         );
     }
     let tool: String = name.split('-').map(|word| word[..1].to_ascii_uppercase() + &word[1..]).collect();
+    if tool.len() > MAX_TOOL_SUFFIX {
+        return Err(usage(format!("the name `{name}` is too long for its tool, `Custom_{tool}`")));
+    }
     for (file, text) in TEMPLATE {
         write_file(&folder.join(file), text.replace("my-plugin", &name).replace("MyPlugin", &tool))?;
     }
