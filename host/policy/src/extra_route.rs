@@ -70,8 +70,8 @@ pub fn classify_extra(request: Request, routes: &[ExtraRoute]) -> Result<Classif
     let checked = || {
         check_path(&segments).map_err(|why| format!("the path is ambiguous, because {why}"))?;
         // A proxy may decode `%2F`, and the route would then be another.
-        if segments.iter().any(|segment| segment.contains('/') && !segment.contains('(')) {
-            return Err("a segment outside ADT holds a slash".to_owned());
+        if segments.iter().any(|segment| has_bare_slash(segment)) {
+            return Err("a segment outside ADT holds a slash that is not in a quoted key".to_owned());
         }
         let route = routes.iter().find(|route| route.matches(&request.method, &segments));
         let route = route.ok_or("it is outside /sap/bc/adt, and no approved route of the plugin lists it")?;
@@ -98,6 +98,12 @@ fn check_path(segments: &[String]) -> Result<(), &'static str> {
         if at < FIRST_SEGMENT_WITH_KEYS { segment.clone() } else { segment.replace('(', "_") }
     };
     AdtPath::from_segments(segments.iter().enumerate().map(without_keys).collect()).check()
+}
+
+/// `Orders('/ACME/1')` names one entity, but `Orders(1)/Items(2)` goes on to another.
+fn has_bare_slash(segment: &str) -> bool {
+    let (name, key) = segment.split_once('(').unwrap_or((segment, ""));
+    name.contains('/') || key.split('\'').step_by(2).any(|unquoted| unquoted.contains('/'))
 }
 
 /// The text before the first placeholder and after the last must be there, in any letter case.

@@ -28,6 +28,13 @@ fn object(reference: &objects::ObjectRef) -> Result<ObjectRef> {
 }
 
 impl Guest {
+    /// Releases the locks that the plugin did not, because it trapped or forgot.
+    pub async fn release_locks(&mut self) {
+        for lock in std::mem::take(&mut self.held_locks) {
+            _ = objects::HostLock::drop(self, Resource::new_own(lock)).await;
+        }
+    }
+
     /// What the host keeps for a plugin counts as the plugin's memory.
     fn change(
         &mut self,
@@ -170,7 +177,11 @@ impl objects::HostLock for Guest {
         }
         .await;
         Ok(match self.answer(editor)? {
-            Ok(editor) => Ok(self.resources.push(HeldLock(editor))?),
+            Ok(editor) => {
+                let lock = self.resources.push(HeldLock(editor))?;
+                self.held_locks.push(lock.rep());
+                Ok(lock)
+            }
             Err(error) => Err(error),
         })
     }
@@ -182,6 +193,7 @@ impl objects::HostLock for Guest {
     }
 
     async fn drop(&mut self, lock: Resource<HeldLock>) -> wasmtime::Result<()> {
+        self.held_locks.retain(|held| *held != lock.rep());
         self.resources.delete(lock)?.0.close(&self.call).await;
         Ok(())
     }

@@ -38,6 +38,8 @@ pub(crate) struct Guest {
     /// Where its calls of other tools start from.
     pub onward: Link,
     pub resources: ResourceTable,
+    /// The locks among `resources`.
+    pub held_locks: Vec<u32>,
     pub memory: Memory,
     pub log_lines: usize,
     pub wasi: Option<Box<Wasi>>,
@@ -99,7 +101,16 @@ impl Sandbox {
         let (memory, output_limit) = (Memory::new(onward.limits.memory_bytes), onward.limits.output_bytes);
         let mut resources = ResourceTable::new();
         resources.set_max_capacity(MAX_RESOURCES);
-        let guest = Guest { call, plugin: plugin.clone(), onward, resources, memory, log_lines: 0, wasi: None };
+        let guest = Guest {
+            call,
+            plugin: plugin.clone(),
+            onward,
+            resources,
+            held_locks: Vec::new(),
+            memory,
+            log_lines: 0,
+            wasi: None,
+        };
         let mut store = Store::new(&machinery.engine, guest);
         store.limiter(|guest| &mut guest.memory);
         store.set_epoch_deadline(1);
@@ -109,7 +120,12 @@ impl Sandbox {
         let (tool, arguments) = plugin.entry(tool, serde_json::to_string(arguments).unwrap_or_default());
         let instance =
             prepared.instantiate_async(&mut store).await.map_err(|error| failed("cannot be started", error))?;
-        match instance.call_call(&mut store, tool, &arguments).await.map_err(|error| failed("crashed", error))? {
+        let returned = instance.call_call(&mut store, tool, &arguments).await;
+        // The end of the chain releases every lock, but a caller goes on before that.
+        if store.data().onward.depth > 1 {
+            store.data_mut().release_locks().await;
+        }
+        match returned.map_err(|error| failed("crashed", error))? {
             Ok(output) => accept_output(plugin, output, output_limit),
             Err(error) => Err(accept_error(error)),
         }
