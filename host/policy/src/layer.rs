@@ -152,7 +152,7 @@ impl Layer {
         Some(denial(message, hint))
     }
 
-    pub(crate) fn check_route(&self, owner: RouteOwner, effects: Effects) -> Result<()> {
+    pub fn check_route(&self, owner: RouteOwner, effects: Effects) -> Result<()> {
         match (&self.source, owner) {
             (Source::Organization { file, disabled, .. }, RouteOwner::Family(family)) if disabled.contains(&family) => {
                 Err(denial(

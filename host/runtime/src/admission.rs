@@ -2,7 +2,7 @@
 
 use adtbox_adt::{Error, Result};
 use adtbox_manifest::{Action, Arguments, Tool};
-use adtbox_policy::{Authority, DenyList, Layer};
+use adtbox_policy::{Authority, DenyList, Effect, Family, Layer, RouteOwner};
 use serde::Serialize;
 
 use crate::plugin::{Origin, Plugin, effects_of};
@@ -27,12 +27,15 @@ pub(crate) struct Admitted {
 
 /// What one layer says about an action.
 #[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Verdict {
     pub layer: String,
     pub refusal: Option<Error>,
     /// For an action that makes changes, the layer's lists where they leave something out.
     pub packages: Option<Vec<String>>,
     pub transports: Option<Vec<String>>,
+    /// Why the layer would refuse some requests of an action that it lets start.
+    pub closed_routes: Vec<String>,
 }
 
 impl Admission<'_> {
@@ -71,6 +74,7 @@ impl Admission<'_> {
             refusal: result.err(),
             packages: None,
             transports: None,
+            closed_routes: Vec::new(),
         };
         let kind = if plugin.origin == Origin::BuiltIn { "family" } else { "plugin" };
         let runs = plugin.admit(organization).and_then(|()| plugin.verify(organization));
@@ -78,13 +82,20 @@ impl Admission<'_> {
             plain(format!("whether {kind} `{}` may run", plugin.manifest.name), runs),
             plain("SAP_DENY_ACTIONS".to_owned(), self.denied.check(&tool.name, name)),
         ];
-        let narrowing = |entries: Vec<String>| {
-            Some(entries).filter(|entries| effects.mutates() && entries.iter().all(|it| it != "*"))
-        };
+        // No list binds code that is run.
+        let has_targets = [Effect::Write, Effect::Transport, Effect::Git].into_iter().any(|it| effects.contains(it));
+        let narrowing =
+            |entries: Vec<String>| Some(entries).filter(|entries| has_targets && entries.iter().all(|it| it != "*"));
+        let families = effects.iter().filter_map(|effect| Family::parse(effect.as_str())).map(RouteOwner::Family);
+        let owners: Vec<_> = families.chain(plugin.grant.routes.first().map(|_| RouteOwner::Plugin)).collect();
         let authority = self.authority_of(plugin);
         let layers = authority.layers().iter().map(|layer| Verdict {
             packages: narrowing(layer.packages().entries()),
             transports: narrowing(layer.transports().entries()).filter(|entries| !entries.is_empty()),
+            closed_routes: owners
+                .iter()
+                .filter_map(|owner| Some(layer.check_route(*owner, effects).err()?.message))
+                .collect(),
             ..plain(layer.to_string(), layer.check_effects(effects))
         });
         before.into_iter().chain(layers).collect()

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use adtbox_adt::{Error, Result, code};
-use adtbox_manifest::{Arguments, DRY_RUN, drop_blanks};
+use adtbox_manifest::{Arguments, DRY_RUN, Tool, drop_blanks};
 use adtbox_policy::{Authority, DenyList, Layer};
 use adtbox_sap::ConnectionSettings;
 use futures_util::FutureExt;
@@ -114,8 +114,10 @@ impl Dispatcher {
     pub fn explain(&self, tool: &str, action: &str) -> Result<Vec<Verdict>> {
         let registry = self.registry();
         let (plugin, tool) = registry.tool(tool)?;
-        let (action, name) =
-            tool.select(&tool.selector.iter().map(|selector| (selector.clone(), action.into())).collect())?;
+        // Even a tool with a single action must not answer for one that it lacks.
+        let selector = tool.selector.clone().unwrap_or_else(|| "action".to_owned());
+        let selecting = Tool { selector: Some(selector.clone()), ..tool.clone() };
+        let (action, name) = selecting.select(&Arguments::from_iter([(selector, action.into())]))?;
         Ok(self.admission(&registry, &self.authority(&registry, None), None).explain(plugin, tool, action, name))
     }
 
