@@ -63,9 +63,9 @@ impl Template {
             Some(value.as_str().map_or_else(|| value.to_string(), String::from))
         };
         let (path, fixed_query) = self.path.split_once('?').unwrap_or((&self.path, ""));
-        let fill_segment = |segment: &str| {
+        let fill = |template: &str| {
             let mut filled = String::new();
-            let mut rest = segment;
+            let mut rest = template;
             while let Some((before, (name, after))) =
                 rest.split_once('{').and_then(|(before, open)| Some((before, open.split_once('}')?)))
             {
@@ -74,12 +74,13 @@ impl Template {
                 filled += &value.ok_or_else(|| Error::invalid_argument(format!("the path needs `{name}`")))?;
                 rest = after;
             }
-            Ok(filled + &adtbox_sdk::percent_decode(rest))
+            Ok::<_, Error>(filled + &adtbox_sdk::percent_decode(rest))
         };
-        let segments = path.trim_matches('/').split('/').map(fill_segment).collect::<Result<_>>()?;
+        let segments = path.trim_matches('/').split('/').map(fill).collect::<Result<_>>()?;
         let mut request = Request::get(AdtPath::from_segments(segments));
-        for (key, value) in fixed_query.split('&').filter_map(|pair| pair.split_once('=')) {
-            request = request.query(&adtbox_sdk::percent_decode(key), adtbox_sdk::percent_decode(value));
+        for pair in fixed_query.split('&').filter(|pair| !pair.is_empty()) {
+            let (key, value) = pair.split_once('=').unwrap_or((pair, ""));
+            request = request.query(&adtbox_sdk::percent_decode(key), fill(&value.replace('+', " "))?);
         }
         for (key, reference) in &self.query {
             request = request.optional_query(key, value_of(reference));

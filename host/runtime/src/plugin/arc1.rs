@@ -140,11 +140,11 @@ impl Template {
             return Err(format!("its pathParams lack `{unmapped:.40}`"));
         }
         let (path, fixed_query) = self.path.split_once('?').unwrap_or((&self.path, ""));
-        let fixed = fixed_query.split('&').filter_map(|pair| Some(percent_decode(pair.split_once('=')?.0)));
+        let fixed = fixed_query.split('&').filter_map(|pair| pair.split('=').next()).filter(|key| !key.is_empty());
         Ok((!path.to_ascii_lowercase().starts_with("/sap/bc/adt/")).then(|| Route {
             method: self.method.clone(),
             path: percent_decode(path.trim_end_matches('/')),
-            parameters: fixed.chain(self.query.keys().cloned()).collect(),
+            parameters: fixed.map(percent_decode).chain(self.query.keys().cloned()).collect(),
             effects: Vec::new(),
         }))
     }
