@@ -162,6 +162,7 @@ fn a_bad_manifest_stops_the_start() {
         (changed("/request/pathParams", json!({})), "pathParams lack `id`"),
         (changed("/request/pathParams/id", "id"), "$.argument"),
         (json!({}), "missing field"),
+        (with(class_source(), "response", json!({ "maxBytes": "many" })), "invalid type"),
         (manifest("zshop/{id}"), "path with no host"),
         (manifest("/zshop?sap-client=000"), "parameter `sap-client`"),
         (manifest("/sap/bc/{id}/discovery"), "overlaps /sap/bc/adt"),

@@ -100,7 +100,10 @@ fn an_allowed_action_is_shown_with_what_still_bounds_it() {
             .says("only packages [Z*] and only transports [DEVK9*]")
             .says("the family `write` and its routes are disabled")
             .says("allowPluginRawWrites=false");
-        env.line(&format!("policy {command} Custom_Courier send")).ok().never_says("only").never_says("except");
+        env.line(&format!("policy {command} Custom_Courier send"))
+            .ok()
+            .never_says("only")
+            .never_says("not on every route");
         env.line(&format!("policy {command} Custom_Courier send_as_runner")).ok().never_says("only packages");
     }
 }

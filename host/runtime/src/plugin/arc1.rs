@@ -35,6 +35,15 @@ struct Definition {
     op_type: Option<char>,
     input_schema: Value,
     request: Template,
+    /// Only the interpreter uses this and `accept`, but a bad value must stop the start.
+    #[serde(default, rename = "response")]
+    _response: Reply,
+}
+
+#[derive(Default, Deserialize)]
+struct Reply {
+    #[serde(rename = "maxBytes")]
+    _max_bytes: Option<u32>,
 }
 
 #[derive(Deserialize)]
@@ -46,6 +55,8 @@ struct Template {
     path_params: BTreeMap<String, String>,
     #[serde(default)]
     query: BTreeMap<String, String>,
+    #[serde(rename = "accept")]
+    _accept: Option<String>,
 }
 
 impl Plugin {
@@ -89,7 +100,7 @@ fn check_file(path: &Path) -> Result<(), String> {
 }
 
 fn manifest_of(definition: Definition) -> Result<Manifest, String> {
-    let Definition { name, description, scope, op_type, mut input_schema, request } = definition;
+    let Definition { name, description, scope, op_type, mut input_schema, request, .. } = definition;
     let (_, effects, covered) =
         SCOPES.iter().find(|(known, ..)| *known == scope).ok_or_else(|| format!("`{scope:.40}` is not a scope"))?;
     if let Some(operation) = op_type.filter(|operation| !covered.contains(*operation)) {
