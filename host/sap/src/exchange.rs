@@ -192,6 +192,9 @@ impl Connection {
     ) -> Result<()> {
         let wants_html = attempt.approved.request().header_value("accept").is_some_and(|it| it.contains("text/html"));
         let is_lock = attempt.approved.conduct() == Conduct::Lock;
+        // A team's own service may redirect or serve a page. Once ADT has accepted the logon, that is no rejection.
+        let is_adt = attempt.approved.request().path.below_adt().is_some();
+        let may_be_rejection = is_adt || !self.logon.was_accepted();
         let refusal = match response.status {
             400 | 401 | 403 if is_lock && response.is_html() && !with_password => {
                 let message =
@@ -207,18 +210,23 @@ impl Connection {
             301..=303 | 307 | 308 => {
                 let error = self.redirected(headers);
                 // With single sign-on, a wrong password can end in a redirect and still count against the user.
-                if with_password {
+                if with_password && may_be_rejection {
                     self.logon.reject(&error);
                 }
                 return Err(error);
             }
             _ => {
-                self.logon.note(response);
+                // A public service would answer whatever the password.
+                if is_adt {
+                    self.logon.note(response);
+                }
                 return Ok(());
             }
         };
         let error = refusal.into_error(&self.settings);
-        self.logon.reject(&error);
+        if may_be_rejection || refusal == Refusal::Unauthorized {
+            self.logon.reject(&error);
+        }
         Err(error)
     }
 

@@ -122,3 +122,15 @@ fn a_plugin_without_code_is_listed_and_fails_only_its_own_calls() {
     env.call("Custom_Hollow", json!({})).exits(1).fails("PLUGIN_FAILED", &["hollow"]);
     env.line("search Z*").ok();
 }
+
+/// Plugin cache
+#[test]
+fn a_full_cache_loses_its_oldest_files() {
+    let env = with_own_cache();
+    call_plugin(&env);
+    let old = fs::File::create(env.path("own/compiled/old.cwasm")).unwrap();
+    old.set_len(1 << 30).and_then(|()| old.set_modified(std::time::UNIX_EPOCH)).unwrap();
+    env.line("search Z*").ok();
+    assert_eq!(compiled(&env).len(), 2);
+    assert!(!env.path("own/compiled/old.cwasm").exists());
+}

@@ -41,6 +41,14 @@ fn files_intersect() {
     env.call("SAPWrite", update_of("ZCL_DEMO_STOCK")).ok();
 }
 
+#[test]
+fn a_policy_named_in_dotenv_stops_the_start_instead_of_being_ignored() {
+    let env = Env::new();
+    env.write(".env", "ADTBOX_POLICY=strict.toml\n");
+    env.line("--json search Z*").exits(2).fails("CONFIG_ERROR", &["ADTBOX_POLICY", "environment"]);
+    assert!(env.sap.requests().is_empty());
+}
+
 /// Invariant 2
 #[test]
 fn settings_narrow_policy_and_never_widen_it() {

@@ -139,7 +139,6 @@ fn a_raw_write_without_an_answer_is_reported_and_never_repeated() {
 
 /// Invariant 8
 #[test]
-#[ignore = "BUG: a redirect or an HTML page from a plugin's own route counts as a rejected logon for all later calls"]
 fn an_odd_answer_from_a_teams_service_fails_that_call_alone() {
     let answers = [(307, "location", "/sap/bc/rest/zparcels/7/"), (200, "content-type", "text/html")];
     for (status, name, value) in answers {

@@ -93,6 +93,10 @@ impl Settings {
             let Some(name) = self.recognize(&entry.key) else { continue };
             let setting = table::all().find(|setting| setting.name == name);
             let problem = |what: &str| Error::config(format!("{name} on line {} of {DOTENV} {what}", entry.line));
+            // Policy is read before this file is, and going on without one would allow what it denies.
+            if name == table::POLICY.name && entry.value.as_deref() != Ok("") {
+                return Err(problem("cannot take effect there").with_hint("set it in the environment"));
+            }
             if setting.is_some_and(|setting| setting.reach == Reach::EnvironmentOnly) {
                 self.warn(format!("{name} in {DOTENV} has no effect; set it in the environment"));
                 continue;

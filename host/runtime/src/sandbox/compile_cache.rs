@@ -3,11 +3,11 @@
 //! A file is wasmtime's artifact followed by its CRC-32. Its name holds the component's digest and
 //! a hash of the engine, so neither can change under it.
 
+use std::cmp::Reverse;
 use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{self, BufRead, BufReader};
 use std::path::PathBuf;
-use std::time::Duration;
 
 use wasmtime::Engine;
 use wasmtime::component::Component;
@@ -18,7 +18,7 @@ use crate::private_dir::PrivateDir;
 
 /// What CRC-32 gives for any bytes followed by their own CRC-32.
 const INTACT: u32 = 0x2144_DF1C;
-const KEPT_FOR: Duration = Duration::from_secs(90 * 24 * 60 * 60);
+const MAX_TOTAL_BYTES: u64 = 1 << 30;
 
 pub(super) fn load_or_compile(
     engine: &Engine,
@@ -42,7 +42,7 @@ pub(super) fn load_or_compile(
         let mut artifact = component.serialize()?;
         artifact.extend(crc32fast::hash(&artifact).to_le_bytes());
         _ = folder.write(&name, &artifact).inspect_err(unusable);
-        remove_old(&folder);
+        remove_oldest(&folder);
     }
     Ok(component)
 }
@@ -64,12 +64,17 @@ fn load(engine: &Engine, folder: &PrivateDir, name: &str) -> wasmtime::Result<Co
     }
 }
 
-/// Each upgrade leaves files that nothing will ask for again.
-fn remove_old(folder: &PrivateDir) {
-    for entry in fs::read_dir(folder.path()).into_iter().flatten().flatten() {
-        let age = entry.metadata().and_then(|metadata| metadata.modified()).ok().and_then(|at| at.elapsed().ok());
-        if age.is_some_and(|age| age > KEPT_FOR) && entry.path().extension().is_some_and(|it| it == "cwasm") {
-            _ = fs::remove_file(entry.path());
+/// Each upgrade, and each build of an author's, leaves a file that nothing will ask for again.
+fn remove_oldest(folder: &PrivateDir) {
+    let entries = fs::read_dir(folder.path()).into_iter().flatten().flatten();
+    let compiled = entries.filter(|entry| entry.path().extension().is_some_and(|extension| extension == "cwasm"));
+    let mut files: Vec<_> = compiled.filter_map(|entry| Some((entry.metadata().ok()?, entry.path()))).collect();
+    files.sort_by_key(|(metadata, _)| Reverse(metadata.modified().ok()));
+    let mut total = 0;
+    for (metadata, path) in files {
+        total += metadata.len();
+        if total > MAX_TOTAL_BYTES {
+            _ = fs::remove_file(path);
         }
     }
 }
