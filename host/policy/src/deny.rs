@@ -4,6 +4,7 @@ use adtbox_adt::Result;
 
 use crate::denial;
 
+const CUSTOM_PREFIX: &str = "Custom_";
 const ALL_CUSTOM: &str = "Custom_*";
 
 #[derive(Clone, Debug, Default)]
@@ -11,6 +12,7 @@ pub struct DenyList(Vec<String>);
 
 impl DenyList {
     /// Checks each pattern against the loaded pairs of tool and action, so that a typo cannot deny nothing.
+    /// A plugin's tool may be absent, since it can be installed and removed at any time.
     pub fn parse(patterns: Vec<String>, actions: &[(&str, &str)]) -> Result<Self, String> {
         for pattern in &patterns {
             let (tool, action) = pattern.split_once('.').unwrap_or((pattern, "*"));
@@ -26,6 +28,9 @@ impl DenyList {
                 return Err(format!("`{pattern}` is not of the form Tool, Tool.action, Tool.prefix* or Tool.*"));
             }
             let own: Vec<_> = actions.iter().filter(|(known, _)| *known == tool).map(|(_, action)| *action).collect();
+            if own.is_empty() && tool.starts_with(CUSTOM_PREFIX) {
+                continue;
+            }
             if own.is_empty() {
                 return Err(format!("`{pattern}` names an unknown tool; letter case counts"));
             }
@@ -53,7 +58,7 @@ impl DenyList {
 
 fn matches(pattern: &str, tool: &str, action: &str) -> bool {
     if pattern == ALL_CUSTOM {
-        return tool.starts_with("Custom_");
+        return tool.starts_with(CUSTOM_PREFIX);
     }
     let (own_tool, own_action) = pattern.split_once('.').unwrap_or((pattern, "*"));
     own_tool == tool && own_action.strip_suffix('*').map_or(own_action == action, |prefix| action.starts_with(prefix))

@@ -14,6 +14,8 @@ const RESERVED: &[&str] = &[
     "sap/public/bc/icf",
     "sap/bc/sec",
     "sap/bc/soap",
+    "sap/bc/srt",
+    "sap/gw/jsonrpc",
     "sap/bc/webrfc",
     "sap/bc/gui",
 ];

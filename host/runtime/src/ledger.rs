@@ -63,6 +63,10 @@ impl Ledger {
             (None, Ok(value)) if stranded_locks.is_empty() => return Ok(value),
             (None, Ok(_)) => Error::new(code::LOCK_NOT_RELEASED, "the work was done, but unlocking failed"),
         };
+        // A caller may repeat what merely timed out.
+        if in_flight.is_some() && !error.is(code::INTERRUPTED) {
+            error.code = code::OUTCOME_UNKNOWN.into();
+        }
         let mut add = |line: String| error.message.extend(["\n", &line]);
         if let Some(step) = &in_flight {
             add(format!("The outcome of `{step}` is unknown: it was under way, and was not repeated."));

@@ -92,6 +92,8 @@ pub struct DeleteArguments {
     #[arg(rename = "type")]
     kind: Writable,
     name: String,
+    // Declared only to be refused: dropped as filler, it would cost somebody the whole class.
+    include: Option<String>,
     transport: Option<String>,
 }
 
@@ -99,6 +101,10 @@ pub struct DeleteArguments {
 #[action(effects(write), destructive)]
 pub fn delete(arguments: DeleteArguments) -> Result<Output> {
     let object = arguments.kind.named(&arguments.name)?;
+    if arguments.kind == Writable::Class && arguments.include.is_some() {
+        return Err(Error::invalid_argument("delete removes the whole class, not one include")
+            .with_hint("leave `include` out, or empty the include by updating it with a comment"));
+    }
     let mut changes = ChangeSet::new(arguments.transport.as_deref());
     changes.delete(&object);
     report(changes, "delete", &object, format!("Deleted {object}."))

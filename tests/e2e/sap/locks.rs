@@ -155,7 +155,8 @@ fn the_deadline_leaves_no_lock() {
         // Compiling the plugin must not use up the time.
         env.call(UNRULY, reads(0)).ok();
         let env = env.set("ADTBOX_CALL_TIMEOUT", "3");
-        env.call(UNRULY, moment.arrange(&env)).fails("TIMEOUT", &["write CLAS ZCL_SCRATCH"]);
+        let code = if matches!(moment, Moment::PutInFlight) { "OUTCOME_UNKNOWN" } else { "TIMEOUT" };
+        env.call(UNRULY, moment.arrange(&env)).fails(code, &["write CLAS ZCL_SCRATCH"]);
         assert_eq!(steps(&env), ["LOCK", "PUT", "UNLOCK"]);
         assert_no_lock(&env);
     }

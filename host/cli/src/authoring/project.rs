@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 
 use adtbox_adt::{Error, Result, code};
 use adtbox_build::{Toolchain, componentize_python};
-use adtbox_manifest::{manifest_section, with_manifest};
+use adtbox_manifest::{Manifest, manifest_section, with_manifest};
 use adtbox_runtime::plugin::{Candidate, signature};
 
 use super::{SDK_FILES, unwritable, write_file};
+use crate::commands::declared::is_hosts_flag;
 use crate::plugins::{Stamp, stamp};
 use crate::render::to_stderr;
 use crate::settings::{Settings, read_text};
@@ -30,6 +31,7 @@ pub struct Built {
 impl Project {
     pub fn build(&self, settings: &Settings) -> Result<Built> {
         let candidate = Candidate::new("that was built", self.with_manifest(self.compile(settings)?)?, None)?;
+        note_hidden_flags(&candidate.manifest);
         let dist = self.folder.join("dist");
         let (file, partial) = (dist.join(format!("{}.wasm", candidate.manifest.name)), dist.join(".partial"));
         if fs::read(&file).ok().as_ref() != Some(&candidate.bytes) {
@@ -90,5 +92,18 @@ impl Project {
         }
         files.sort();
         files.into_iter().map(|file| (file.clone(), stamp(&file))).collect()
+    }
+}
+
+fn note_hidden_flags(manifest: &Manifest) {
+    for command in &manifest.commands {
+        let flags =
+            manifest.tools.iter().filter(|tool| tool.name == command.tool).flat_map(|tool| command.all_flags(tool));
+        for flag in flags.filter(|flag| is_hosts_flag(&flag.name, &command.tool)) {
+            to_stderr(&format!(
+                "note: --{} is adtbox's own flag; declare a flag of another name for `{}`",
+                flag.name, flag.argument
+            ));
+        }
     }
 }

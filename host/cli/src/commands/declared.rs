@@ -1,5 +1,8 @@
 //! The commands that plugins declare. Their flags and help come from the manifest alone.
 
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
 use adtbox_adt::{Error, Result, code};
 use adtbox_manifest::{Arguments, Command as Declared, Flag, Kind, Schema, Tool};
 use adtbox_runtime::ListedTool;
@@ -10,9 +13,13 @@ use super::call::{dry_run_flag, invoke, output_flags};
 use crate::app::App;
 use crate::exit::Exit;
 use crate::render::Printer;
+use crate::settings::table;
 
 /// The host gives these to every declared command. An argument of such a name is reached through `call`.
 const HOST_FLAGS: &[&str] = &["output", "report-file", "dry-run", "json", "demo", "help"];
+
+/// Kept for safety settings, present and future.
+const SAFETY_PREFIXES: &[&str] = &["allow-", "allowed-", "deny-"];
 
 pub fn grammar(declared: &Declared, tool: &Tool) -> Command {
     let listed = ListedTool::of(tool);
@@ -63,7 +70,20 @@ fn help_of(schema: &Schema, description: Option<&str>, default: Option<&str>) ->
 }
 
 fn flags(declared: &Declared, tool: &Tool) -> impl Iterator<Item = Flag> {
-    declared.all_flags(tool).into_iter().filter(|flag| !HOST_FLAGS.contains(&flag.name.as_str()))
+    let tool_name = tool.name.clone();
+    declared.all_flags(tool).into_iter().filter(move |flag| !is_hosts_flag(&flag.name, &tool_name))
+}
+
+/// A third party never gets a setting's flag, or `--password` and `--allow-writes=false` would go to the plugin.
+pub fn is_hosts_flag(flag: &str, tool: &str) -> bool {
+    static SETTING_FLAGS: LazyLock<HashSet<String>> =
+        LazyLock::new(|| table::flags().map(|(_, flag, _)| flag).collect());
+    // After a command, `--transport` is a transport request.
+    let is_setting = || {
+        flag != "transport" && SETTING_FLAGS.contains(flag)
+            || SAFETY_PREFIXES.iter().any(|start| flag.starts_with(start))
+    };
+    HOST_FLAGS.contains(&flag) || tool.starts_with("Custom_") && is_setting()
 }
 
 fn positional_id(name: &str) -> String {

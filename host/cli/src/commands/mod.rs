@@ -2,7 +2,7 @@
 
 mod call;
 mod config;
-mod declared;
+pub mod declared;
 pub mod demo;
 mod plugin;
 mod policy;

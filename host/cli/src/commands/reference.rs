@@ -120,7 +120,7 @@ fn settings(_: &Registry) -> String {
             table(["Variable", "Flag", "Default", "Meaning"], settings.iter().map(setting_row))
         );
     }
-    page += "## Not supported\n\nThese settings of ARC-1 stop the start, unless they have a value that asks for nothing.\n\n";
+    page += "## Not supported\n\nThese settings stop the start, unless they have a value that asks for nothing.\n\n";
     page += &table(
         ["Variable", "Accepted values"],
         UNSUPPORTED.iter().map(|(name, values)| [quoted(name), quoted_list(*values)]),

@@ -24,6 +24,8 @@ use self::table::{Form, Reach, Setting};
 use crate::grammar::CommandLine;
 
 const DOTENV: &str = ".env";
+const OPEN_WHEN_BLANK: &[&str] =
+    &[table::DENY_ACTIONS.name, table::ALLOWED_TRANSPORTS.name, "SAP_BLOCKED_DATA_SOURCES"];
 const MAX_FILE_BYTES: u64 = 1 << 20;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -127,7 +129,10 @@ impl Settings {
                 continue;
             };
             let value = value.into_string().map_err(|_| Error::config(format!("{key} is not UTF-8")))?;
-            self.found.insert(name, Found { value, origin: Origin::Env(key) });
+            // A variable that CI leaves blank must not lift a restriction of `.env`.
+            if !(value.trim().is_empty() && OPEN_WHEN_BLANK.contains(&name)) {
+                self.found.insert(name, Found { value, origin: Origin::Env(key) });
+            }
         }
         Ok(())
     }

@@ -34,6 +34,16 @@ impl Settings {
         };
         let invalid = |setting| move |problem: String| self.invalid(setting, &format!("cannot be used: {problem}"));
         let denied = self.deny_patterns().and_then(|patterns| DenyList::parse(patterns, &registry.actions()));
+        let denied = denied.map_err(invalid(&table::DENY_ACTIONS))?;
+        let tools = denied.patterns().iter().filter_map(|pattern| pattern.split('.').next());
+        for absent in tools.filter(|tool| !tool.ends_with('*') && registry.tool(tool).is_err()) {
+            self.warn(format!("SAP_DENY_ACTIONS names {absent}, which no plugin has now"));
+        }
+        if self.is_set(&table::ALLOWED_TRANSPORTS) && self.list(&table::ALLOWED_TRANSPORTS).is_empty() {
+            return Err(self
+                .invalid(&table::ALLOWED_TRANSPORTS, "holds only commas")
+                .with_hint("name the requests, or * for all"));
+        }
         Ok(Policy {
             switches,
             plugin_switches: PluginSwitches {
@@ -43,7 +53,7 @@ impl Settings {
             packages: PackageAllowlist::parse(self.package_patterns()).map_err(invalid(&table::ALLOWED_PACKAGES))?,
             transports: TransportAllowlist::parse(self.list(&table::ALLOWED_TRANSPORTS))
                 .map_err(invalid(&table::ALLOWED_TRANSPORTS))?,
-            denied: denied.map_err(invalid(&table::DENY_ACTIONS))?,
+            denied,
         })
     }
 

@@ -7,7 +7,8 @@ mod system;
 mod tools;
 pub(crate) mod wasi;
 
-use adtbox_adt::{Error, Result};
+use adtbox_adt::{Error, Result, code};
+use adtbox_sap::locked;
 
 use crate::sandbox::Guest;
 
@@ -32,9 +33,25 @@ type Answer<T> = wasmtime::Result<Result<T, wit::types::Error>>;
 impl wit::types::Host for Guest {}
 
 impl Guest {
+    /// As [`Self::answer`]. A dry run shows the failure even if the plugin goes on.
+    fn answer_change<T>(&self, result: Result<T>) -> Answer<T> {
+        self.answer(result.inspect_err(|error| self.show_in_preview(error)))
+    }
+
+    fn show_in_preview(&self, error: &Error) {
+        if self.call.authority.is_dry_run() {
+            locked(&self.call.scope.preview).note_failure(error);
+        }
+    }
+
     /// A plugin that is past its limit of requests is stopped, not told.
     fn answer<T>(&self, result: Result<T>) -> Answer<T> {
         self.call.scope.check_request_count(self.call.request_limit)?;
+        result
+            .as_ref()
+            .err()
+            .filter(|error| error.is(code::POLICY_DENIED))
+            .inspect(|error| self.show_in_preview(error));
         Ok(result.map_err(|Error { code, message, hint }| wit::types::Error { code: code.into_owned(), message, hint }))
     }
 }

@@ -144,7 +144,7 @@ impl objects::HostChangeSet for Guest {
         }
         .await
         .map(|applied| pending.applied = applied);
-        self.answer(result)
+        self.answer_change(result)
     }
 
     async fn messages(&mut self, set: Resource<PendingChanges>) -> wasmtime::Result<Vec<objects::Message>> {
@@ -176,7 +176,7 @@ impl objects::HostLock for Guest {
             self.call.edit(&object(&target)?, transport.as_deref()).await
         }
         .await;
-        Ok(match self.answer(editor)? {
+        Ok(match self.answer_change(editor)? {
             Ok(editor) => {
                 let lock = self.resources.push(HeldLock(editor))?;
                 self.held_locks.push(lock.rep());

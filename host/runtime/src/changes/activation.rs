@@ -43,7 +43,14 @@ impl Call {
                 let left = list(objects.iter().filter(|object| inactive.iter().any(|part| part.belongs_to(object))));
                 if left.is_empty() { Ok(messages) } else { Err(failure(&format!("{left} stayed inactive"), &messages)) }
             }
-            Err(_) if executed == Some(true) => Ok(messages),
+            Err(error) if executed == Some(true) => {
+                let text = format!("SAP reports success, but it is unconfirmed that nothing stayed inactive: {error}");
+                Ok([
+                    messages,
+                    vec![Message { severity: Severity::Warning, text, object: String::new(), line: None, uri: None }],
+                ]
+                .concat())
+            }
             Err(error) => Err(unconfirmed(&error)),
         }
     }

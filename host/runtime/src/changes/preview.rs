@@ -16,11 +16,14 @@ use crate::call::{Call, limit_exceeded};
 
 /// Past this, the diff is still right but may not be the shortest.
 const DIFF_EFFORT: Duration = Duration::from_secs(2);
+const MAX_FAILURES: usize = 100;
 
 #[derive(Default)]
 pub(crate) struct Preview {
     changes: Vec<Change>,
     stopped_at: Option<String>,
+    /// What the plugin asked for and did not get. It may have gone on regardless.
+    failures: Vec<Error>,
     /// What earlier steps would have made, for later ones to build on.
     new_objects: HashMap<ObjectRef, Planned>,
     sources: HashMap<(ObjectRef, Part), String>,
@@ -50,6 +53,8 @@ struct Report<'a> {
     changes: &'a [Change],
     #[serde(skip_serializing_if = "Option::is_none")]
     stopped_at: Option<&'a str>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    failures: &'a [Error],
 }
 
 impl Preview {
@@ -61,6 +66,12 @@ impl Preview {
     pub fn stop_at(&mut self, step: String) -> Error {
         let step = self.stopped_at.get_or_insert(step);
         Error::new(code::DRY_RUN_INCOMPLETE, format!("a dry run cannot see past `{step}`"))
+    }
+
+    pub fn note_failure(&mut self, error: &Error) {
+        if !error.is(code::DRY_RUN_INCOMPLETE) && self.failures.len() < MAX_FAILURES && !self.failures.contains(error) {
+            self.failures.push(error.clone());
+        }
     }
 
     pub fn has_stopped(&self) -> bool {
@@ -77,13 +88,15 @@ impl Preview {
                 diff.as_deref().map_or("", |diff| if diff.is_empty() { "The source is the same.\n" } else { diff }),
             );
         }
+        self.failures.iter().for_each(|failure| _ = writeln!(text, "\nWould fail: {failure}"));
         match &self.stopped_at {
             Some(step) => _ = writeln!(text, "\nThe preview is incomplete: it cannot see past `{step}`."),
-            None if self.changes.is_empty() => text.push_str("\nThere is nothing to do."),
+            None if self.changes.is_empty() && self.failures.is_empty() => text.push_str("\nThere is nothing to do."),
             None => {}
         }
         let stopped_at = self.stopped_at.as_deref();
-        let report = Report { dry_run: true, complete: stopped_at.is_none(), changes: &self.changes, stopped_at };
+        let complete = stopped_at.is_none() && self.failures.is_empty();
+        let report = Report { dry_run: true, complete, changes: &self.changes, stopped_at, failures: &self.failures };
         Outcome { incomplete: !report.complete, ..Outcome::of(text.trim_end_matches('\n').to_owned(), &report) }
     }
 }
