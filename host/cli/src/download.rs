@@ -5,7 +5,7 @@ use std::time::Duration;
 use std::{fs, iter};
 
 use adtbox_adt::{Error, Result, code};
-use adtbox_runtime::plugin::{Candidate, MAX_COMPONENT_BYTES, signature};
+use adtbox_runtime::plugin::{Candidate, MAX_COMPONENT_BYTES, MAX_SIGNATURE_BYTES, signature};
 use futures_util::{Stream, StreamExt};
 use oci_client::client::{Certificate, CertificateEncoding, ClientConfig, ClientProtocol};
 use oci_client::manifest::OciDescriptor;
@@ -17,7 +17,6 @@ use crate::app::block_on;
 use crate::settings::{Settings, table};
 
 const TIME_LIMIT: Duration = Duration::from_secs(300);
-const MAX_SIGNATURE_BYTES: usize = 16 << 10;
 const COMPONENT_TYPES: &[&str] = &["application/wasm", "application/vnd.wasm.content.layer.v1+wasm"];
 const SIGNATURE_TYPE: &str = "application/vnd.adtbox.plugin.minisig";
 
@@ -35,7 +34,8 @@ pub fn fetch(source: &str, settings: &Settings) -> Result<(Candidate, String)> {
     }
     let url = Url::parse(source)
         .ok()
-        .filter(|url| matches!(url.scheme(), "https" | "oci") && url.password().is_none() && url.username().is_empty());
+        .filter(|url| matches!(url.scheme(), "https" | "oci") && url.has_host())
+        .filter(|url| url.password().is_none() && url.username().is_empty());
     let url = url.ok_or_else(|| {
         Error::new(
             code::USAGE_ERROR,
@@ -45,9 +45,9 @@ pub fn fetch(source: &str, settings: &Settings) -> Result<(Candidate, String)> {
     adtbox_sap::install_cryptography();
     let roots = adtbox_sap::read_certificates(&settings.ca_files())?;
     let fetching = async {
-        match url.scheme() {
-            "oci" => from_registry(&source["oci://".len()..], roots, settings).await,
-            _ => from_https(url.clone(), roots).await,
+        match url.as_str().strip_prefix("oci://") {
+            Some(reference) => from_registry(reference, roots, settings).await,
+            None => from_https(url.clone(), roots).await,
         }
     };
     let name = shown(source);
@@ -92,6 +92,10 @@ async fn from_https(url: Url, roots: Vec<Vec<u8>>) -> Result<Fetched, String> {
 
 async fn from_registry(reference: &str, roots: Vec<Vec<u8>>, settings: &Settings) -> Result<Fetched, String> {
     let image: Reference = reference.parse().map_err(explained)?;
+    // The parser reads `acme/plugin` as a name on a public registry, which would then get the logon.
+    if !reference.starts_with(&format!("{}/", image.registry())) {
+        return Err("it names no registry; write oci://REGISTRY/NAME:TAG".into());
+    }
     let host = image.registry().rsplit_once(':').map_or(image.registry(), |(host, _)| host);
     let client = Client::try_from(ClientConfig {
         protocol: if matches!(host, "localhost" | "127.0.0.1") { ClientProtocol::Http } else { ClientProtocol::Https },
@@ -107,9 +111,9 @@ async fn from_registry(reference: &str, roots: Vec<Vec<u8>>, settings: &Settings
         logon.map_or(RegistryAuth::Anonymous, |(user, password)| RegistryAuth::Basic(user.into(), password.into()));
     let (manifest, _) = client.pull_image_manifest(&image, &logon).await.map_err(explained)?;
 
-    // The stream checks each layer against its digest.
+    // The stream checks each layer against its digest. Given no more, it follows no `urls` to other hosts.
     let pull = async |layer: &OciDescriptor, limit| {
-        collect(client.pull_blob_stream(&image, layer).await.map_err(explained)?, limit).await
+        collect(client.pull_blob_stream(&image, layer.digest.as_str()).await.map_err(explained)?, limit).await
     };
     let layer = |types: &[&str]| manifest.layers.iter().find(|layer| types.contains(&layer.media_type.as_str()));
     let component =

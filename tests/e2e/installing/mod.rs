@@ -1,1 +1,12 @@
 //! Installing, signing, updating and removing plugins.
+
+mod common;
+mod frozen;
+mod grants;
+mod https;
+mod managing;
+mod refusals;
+mod registry;
+mod server;
+mod signing;
+mod store;

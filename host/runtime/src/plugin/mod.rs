@@ -6,7 +6,7 @@ pub mod signature;
 mod store;
 
 use std::borrow::Cow;
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
@@ -21,6 +21,7 @@ pub(crate) use self::grant::Rights;
 pub use self::store::{Record, Records, Store};
 
 pub const MAX_COMPONENT_BYTES: usize = 64 << 20;
+pub const MAX_SIGNATURE_BYTES: usize = 16 << 10;
 const CUSTOM_PREFIX: &str = "Custom_";
 
 /// A component inside the binary, with its SHA-256 in hex.
@@ -86,7 +87,7 @@ impl Candidate {
     /// Takes the signature from `FILE.minisig` if that exists.
     pub fn read(path: &Path) -> Result<Self> {
         let name = path.display().to_string();
-        let bytes = read_limited(path).map_err(|error| unloadable(&name, &error.to_string()))?;
+        let bytes = read_limited(path, MAX_COMPONENT_BYTES).map_err(|error| unloadable(&name, &error.to_string()))?;
         Self::new(&name, bytes, signature_beside(path)?)
     }
 
@@ -169,7 +170,7 @@ impl Plugin {
         match &self.code {
             Code::Component(bytes) => Ok(bytes.as_ref().into()),
             Code::Interpreted { interpreter: (bytes, _), .. } => Ok((*bytes).into()),
-            Code::Stored(path) => match read_limited(path) {
+            Code::Stored(path) => match read_limited(path, MAX_COMPONENT_BYTES) {
                 Ok(bytes) if digest_of(&bytes) == self.digest => Ok(bytes.into()),
                 _ => {
                     let name = &self.manifest.name;
@@ -238,17 +239,17 @@ fn digest_of(bytes: &[u8]) -> String {
     format!("{:x}", Sha256::digest(bytes))
 }
 
-fn read_limited(path: &Path) -> io::Result<Vec<u8>> {
+fn read_limited(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    if File::open(path)?.take(MAX_COMPONENT_BYTES as u64 + 1).read_to_end(&mut bytes)? > MAX_COMPONENT_BYTES {
-        return Err(io::Error::other("it is larger than 64 MiB"));
+    if File::open(path)?.take(limit as u64 + 1).read_to_end(&mut bytes)? > limit {
+        return Err(io::Error::other(format!("it is larger than {limit} bytes")));
     }
     Ok(bytes)
 }
 
 fn signature_beside(path: &Path) -> Result<Option<String>> {
     let file = signature::path_beside(path);
-    match fs::read_to_string(&file) {
+    match read_limited(&file, MAX_SIGNATURE_BYTES).map(|bytes| String::from_utf8_lossy(&bytes).into_owned()) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
         read => read.map(Some).map_err(|error| Error::config(format!("{} cannot be read: {error}", file.display()))),
     }

@@ -4,6 +4,7 @@ use std::io::{self, IsTerminal, Write};
 use std::sync::Arc;
 
 use adtbox_adt::{Error, Result, code};
+use adtbox_manifest::Manifest;
 use adtbox_policy::PackageAllowlist;
 use adtbox_runtime::plugin::{Candidate, Grant, Origin, Record, signature};
 use clap::{Arg, Command};
@@ -96,7 +97,7 @@ fn put(
             manifest.description,
             shown(&source),
             tools.join(", "),
-            wanted.join("\n  ")
+            if wanted.is_empty() { "nothing".to_owned() } else { wanted.join("\n  ") }
         ));
         confirm(app)?;
     }
@@ -109,6 +110,8 @@ fn put(
                 Error::new(code::CONFLICT, format!("plugin `{name}` was changed meanwhile")).with_hint("try again")
             );
         }
+        // Another plugin may have taken one of its names while the question was open.
+        app.sources.load()?.registry.check_replacement(manifest)?;
         records.insert(name.clone(), record.clone());
         Ok(())
     })?;
@@ -121,7 +124,7 @@ fn put(
     printer.either(&format!("{name} {version} is {status}."), &data)
 }
 
-/// What it requests, less what the installer withholds. An update keeps the earlier packages.
+/// What it requests, less what the installer withholds. An update keeps withholding the same.
 fn grant_for(app: &App, candidate: &Candidate, earlier: Option<&Record>) -> Result<Grant> {
     let given =
         app.line.option("packages").map(|list| PackageAllowlist::parse(list.split(',')).map(|parsed| parsed.entries()));
@@ -129,6 +132,10 @@ fn grant_for(app: &App, candidate: &Candidate, earlier: Option<&Record>) -> Resu
     let mut grant = Grant { packages: given.or_else(|| earlier?.grant.packages.clone()), ..candidate.request.clone() };
     if app.line.switch("without-routes") {
         grant.routes.clear();
+    }
+    if let Some(earlier) = earlier {
+        let proposed = Manifest::parse(earlier.manifest.as_bytes()).map(|it| it.routes).unwrap_or_default();
+        grant.routes.retain(|route| earlier.grant.routes.contains(route) || !proposed.contains(route));
     }
     Ok(grant)
 }

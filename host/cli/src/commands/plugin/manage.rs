@@ -49,7 +49,9 @@ impl<'a> Summary<'a> {
             Origin::Installed(source) => shown(source).to_owned(),
             Origin::Named(path) => format!("{} (not installed)", path.display()),
         };
-        let blocked = plugin.admit(registry.organization()).err().map(|error| error.message);
+        let organization = registry.organization();
+        let blocked =
+            plugin.admit(organization).and_then(|()| plugin.verify(organization)).err().map(|error| error.message);
         let (name, version) = (&plugin.manifest.name, &plugin.manifest.version);
         Self { name, version, source, digest: &plugin.digest, signed: plugin.signature.is_some(), blocked }
     }
@@ -64,7 +66,7 @@ pub fn list(app: &App, printer: &Printer) -> Result<Exit> {
         None => format!("{name:width$}  {version:8} on   {source}"),
         Some(why) => format!("{name:width$}  {version:8} off  {source}: {why}"),
     });
-    printer.either(&rows.collect::<Vec<_>>().join("\n"), &json!({ "plugins": plugins }))
+    printer.either(&rows.collect::<Vec<_>>().join("\n"), &json!({ "plugins": plugins, "skipped": app.skipped }))
 }
 
 pub fn inspect(app: &App, printer: &Printer) -> Result<Exit> {
