@@ -1,9 +1,13 @@
 //! End-to-end tests: the real binary and real Wasm, against the simulator.
 #![cfg(unix)]
 
+mod atc;
 mod authoring;
+mod diagnosing;
 mod front;
 mod governing;
 mod installing;
+mod linting;
 mod sap;
 mod support;
+mod unit;

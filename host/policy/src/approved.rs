@@ -7,6 +7,8 @@ use adtbox_adt::{AdtPath, Request};
 pub enum Conduct {
     /// Changes nothing, so it can be sent again.
     Read,
+    /// Starts or awaits a check. It changes nothing, but can take far longer than other requests.
+    Check,
     Lock,
     /// A change that is sent again only after SAP has said that it did not take it.
     Change,
@@ -20,7 +22,7 @@ pub enum Conduct {
 
 impl Conduct {
     pub fn mutates(self) -> bool {
-        !matches!(self, Self::Read | Self::Cleanup)
+        !matches!(self, Self::Read | Self::Check | Self::Cleanup)
     }
 }
 

@@ -3,7 +3,7 @@
 use adtbox_adt::xml::{Element, ns};
 use adtbox_adt::{AdtPath, Error, ObjectRef, ObjectType, Request, Result};
 
-use crate::routes::{Body, Match, ROUTES, Route};
+use crate::routes::{self, Body, Match, Route};
 use crate::{Conduct, Effect, Effects, RouteOwner, denial, transport_id};
 
 /// The host alone sets logon, session and client headers.
@@ -64,10 +64,10 @@ fn find_route(request: &Request, sender: Sender) -> Result<(&'static Route, Matc
     request.path.check().map_err(|why| format!("the path is ambiguous, because {why}"))?;
     let segments = request.path.below_adt().ok_or("it is outside /sap/bc/adt")?;
     let is_selected = |route: &&Route| route.selects.iter().all(|(key, value)| request.parameter(key) == Some(value));
-    let candidates = ROUTES.iter().filter(|route| route.method == request.method).filter(is_selected);
+    let candidates = routes::all().filter(|route| route.method == request.method).filter(is_selected);
     let mut matching = candidates.filter_map(|route| Some((route, route.matches(segments)?)));
     let (route, found) = matching.next().ok_or("the route table does not list it")?;
-    if sender == Sender::Plugin && route.conduct != Conduct::Read && !route.effects.contains(Effect::Execute) {
+    if sender == Sender::Plugin && (route.effects.contains(Effect::Write) || route.conduct == Conduct::Cleanup) {
         return Err("objects are changed through a change set or a lock, not by a plain request".into());
     }
     let parameters: Vec<_> =
@@ -123,6 +123,7 @@ fn read_body(request: &Request, kind: Body, found: &Match) -> Result<(Option<Ele
             vec![new_package(&root, found.collection).ok_or("its body does not name exactly one package")?]
         }
         Body::References => references(&root).map_err(|error| error.message)?,
+        Body::Checked(test) => test(&root).map(|()| Vec::new())?,
         _ => Vec::new(),
     };
     Ok((Some(root), targets))

@@ -2,7 +2,8 @@
 
 use crate::Profile;
 use crate::endpoints::{
-    activation, create, discovery, edit, metadata, outline, packages, search, source, transports, versions,
+    activation, atc, code, create, discovery, edit, formatter, metadata, monitoring, outline, packages, search, source,
+    transports, unit, versions,
 };
 use crate::http::{Reply, Request, adt_segments, match_prefix};
 use crate::kinds::{self, ObjectType};
@@ -18,7 +19,34 @@ type Route<Handler> = (&'static str, &'static str, Handler);
 type ServiceHandler = fn(&mut Call, &[&str]) -> Outcome;
 type ObjectHandler = fn(&mut Call, &Address, &[&str]) -> Outcome;
 
-/// Below the ADT root; these change nothing.
+/// Related endpoints below the ADT root.
+pub struct Area {
+    /// These change nothing.
+    pub queries: &'static [Route<ServiceHandler>],
+    pub commands: &'static [Route<ServiceHandler>],
+    /// What discovery lists for them.
+    pub collections: fn(Profile) -> Vec<discovery::Service>,
+}
+
+pub const AREAS: &[Area] = &[
+    Area { queries: QUERIES, commands: COMMANDS, collections: |_| discovery::SERVICES.into() },
+    code::AREA,
+    unit::AREA,
+    atc::AREA,
+    monitoring::AREA,
+    formatter::AREA,
+];
+
+/// What the areas remember between requests.
+#[derive(Default)]
+pub struct States {
+    pub code: code::State,
+    pub unit: unit::State,
+    pub atc: atc::State,
+    pub monitoring: monitoring::State,
+    pub formatter: formatter::State,
+}
+
 const QUERIES: &[Route<ServiceHandler>] = &[
     ("GET", "core/discovery", discovery::core),
     ("GET", "discovery", discovery::full),
@@ -33,7 +61,6 @@ const QUERIES: &[Route<ServiceHandler>] = &[
     ("POST", "cts/transportchecks", transports::check),
 ];
 
-/// Below the ADT root; these change something.
 const COMMANDS: &[Route<ServiceHandler>] = &[("POST", "activation", activation::activate)];
 
 /// Below an object's URI.
@@ -65,6 +92,7 @@ pub struct Call<'a> {
     pub profile: Profile,
     pub repository: &'a mut Repository,
     pub locks: &'a mut Locks,
+    pub states: &'a mut States,
 }
 
 impl Call<'_> {
@@ -149,7 +177,8 @@ pub fn dispatch(call: &mut Call) -> Outcome {
     let Some(segments) = adt_segments(&request.path) else {
         return Ok(Reply::html(404, "Service cannot be reached", "404 Not found"));
     };
-    if let Some((handler, captures)) = find(QUERIES.iter().chain(COMMANDS), method, &segments)? {
+    let services = AREAS.iter().flat_map(|area| area.queries.iter().chain(area.commands));
+    if let Some((handler, captures)) = find(services, method, &segments)? {
         return handler(call, &captures);
     }
 
@@ -171,7 +200,8 @@ pub fn dispatch(call: &mut Call) -> Outcome {
 
 /// Errs on the side of yes, so that a test for "nothing was changed" cannot pass by omission.
 pub fn is_mutation(method: &str, path: &str) -> bool {
-    let is_query = |segments: Vec<String>| matches!(find(QUERIES, method, &segments), Ok(Some(_)));
+    let queries = AREAS.iter().flat_map(|area| area.queries);
+    let is_query = |segments: Vec<String>| matches!(find(queries, method, &segments), Ok(Some(_)));
     !matches!(method, "GET" | "HEAD") && !adt_segments(path).is_some_and(is_query)
 }
 

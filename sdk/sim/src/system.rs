@@ -3,7 +3,7 @@
 use std::io;
 
 use crate::http::{Reply, Request, TEXT};
-use crate::routes::{self, Call};
+use crate::routes::{self, Call, States};
 use crate::session::{CSRF_HEADER, Caller, Sessions};
 use crate::store::Store;
 use crate::{Options, Profile, Quirks};
@@ -14,6 +14,7 @@ const CORE_DISCOVERY: &str = "/sap/bc/adt/core/discovery";
 pub struct System {
     pub sessions: Sessions,
     pub store: Store,
+    pub states: States,
     profile: Profile,
     quirks: Quirks,
 }
@@ -23,6 +24,7 @@ impl System {
         Ok(Self {
             sessions: Sessions::new(&options),
             store: Store::open(options.state_file)?,
+            states: States::default(),
             profile: options.profile,
             quirks: options.quirks,
         })
@@ -51,9 +53,10 @@ impl System {
             return Err(Reply::empty(status));
         }
 
-        let (profile, caller, locks) = (self.profile, &*caller, &mut self.sessions.locks);
-        let outcome =
-            self.store.update(|repository| routes::dispatch(&mut Call { request, caller, profile, repository, locks }));
+        let (profile, caller, locks, states) = (self.profile, &*caller, &mut self.sessions.locks, &mut self.states);
+        let outcome = self
+            .store
+            .update(|repository| routes::dispatch(&mut Call { request, caller, profile, repository, locks, states }));
         let reply = outcome
             .map_err(|error| Reply::ok(TEXT, error).status(500))?
             .unwrap_or_else(|refusal| refusal.reply(profile, caller));

@@ -1,15 +1,20 @@
 //! SAP's replies as typed values, each beside the request that asks for it.
 
 mod activation;
+pub mod atc;
+pub mod code;
 mod exception;
+pub mod formatter;
 mod function_group;
 mod inactive;
 mod lock;
 mod metadata;
+pub mod monitoring;
 mod package;
 mod search;
 mod system;
 mod transport_check;
+pub mod unit;
 mod versions;
 
 pub use activation::{Activation, Message, Severity};

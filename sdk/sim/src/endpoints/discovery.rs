@@ -2,7 +2,7 @@
 
 use crate::http::{ADT_ROOT, FEED, Reply, XML};
 use crate::repository::Time;
-use crate::routes::{Call, Outcome};
+use crate::routes::{AREAS, Call, Outcome};
 use crate::xml::{ATOM, Element, Namespace, namespace};
 use crate::{Profile, SYSTEM_ID, kinds};
 
@@ -12,7 +12,9 @@ const APP: Namespace = namespace("app", "http://www.w3.org/2007/app");
 const COMPATIBILITY: Namespace = namespace("compatibility", "http://www.sap.com/adt/compatibility");
 
 /// Path, title, term and category. SAP itself spells it "respository".
-const SERVICES: [(&str, &str, &str, &str); 7] = [
+pub type Service = (&'static str, &'static str, &'static str, &'static str);
+
+pub const SERVICES: [Service; 7] = [
     ("activation", "Activation", "activationruns", "activation"),
     ("activation/inactiveobjects", "Inactive Objects", "inactiveobjects", "activation"),
     ("cts/transportchecks", "Transport Checks", "transportchecks", "cts"),
@@ -37,7 +39,8 @@ pub fn full(call: &mut Call, _: &[&str]) -> Outcome {
     let packages = packages::media_types(profile)
         .map(|accepted| collection("packages", "Package", accepted, ("devck", "http://www.sap.com/wbobj/packages")));
     let objects = workspace("Repository Objects", types.chain(packages));
-    service_document(call, [objects, workspace("Services", SERVICES.map(service))])
+    let services = AREAS.iter().flat_map(|area| (area.collections)(profile)).map(service);
+    service_document(call, [objects, workspace("Services", services)])
 }
 
 fn service_document(call: &Call, workspaces: impl IntoIterator<Item = Element>) -> Outcome {
@@ -49,7 +52,7 @@ fn workspace(title: &str, collections: impl IntoIterator<Item = Element>) -> Ele
     Element::new("app:workspace").leaf("atom:title", title).children(collections)
 }
 
-fn service((path, title, term, category): (&str, &str, &str, &str)) -> Element {
+fn service((path, title, term, category): Service) -> Element {
     collection(path, title, &[], (term, &format!("http://www.sap.com/adt/categories/{category}")))
 }
 

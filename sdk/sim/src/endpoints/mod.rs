@@ -1,15 +1,20 @@
 //! The ADT resources, a module per job. `routes` says which path leads where.
 
 pub mod activation;
+pub mod atc;
+pub mod code;
 pub mod create;
 pub mod discovery;
 pub mod edit;
+pub mod formatter;
 pub mod metadata;
+pub mod monitoring;
 pub mod outline;
 pub mod packages;
 pub mod search;
 pub mod source;
 pub mod transports;
+pub mod unit;
 pub mod versions;
 
 use crate::xml::Element;

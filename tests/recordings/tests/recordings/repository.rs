@@ -1,25 +1,13 @@
-//! The parsers, on the recorded replies in the folder that `ADTBOX_RECORDINGS` names.
+//! Finding, reading and changing objects.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use adtbox_adt::reply::*;
 use adtbox_adt::xml::Element;
 use adtbox_adt::{ObjectRef, Part, Response, code};
 
-/// A relative path counts from the workspace's root.
-fn folder() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(std::env::var_os("ADTBOX_RECORDINGS").unwrap())
-}
-
-fn recorded(name: &str) -> Response {
-    let body = fs::read(folder().join(name)).unwrap_or_else(|error| panic!("{name}: {error}"));
-    Response { status: 200, headers: Vec::new(), body }
-}
-
-fn xml(name: &str) -> Response {
-    recorded(&format!("{name}.xml"))
-}
+use crate::{folder, recorded, xml};
 
 /// FF-11
 #[test]

@@ -1,8 +1,16 @@
 //! Every request that may reach SAP. What is not listed here is denied, GETs too: some mutate.
 
+mod atc;
+mod code;
+mod formatter;
+mod monitoring;
+mod repository;
+mod unit;
+
+use adtbox_adt::xml::Element;
 use adtbox_adt::{ObjectRef, ObjectType, is_object_name};
 
-use crate::{Conduct, Effect, Effects, Family, RouteOwner};
+use crate::{Conduct, Effects, Family, RouteOwner};
 
 pub struct Route {
     pub method: &'static str,
@@ -18,64 +26,25 @@ pub struct Route {
     pub owner: RouteOwner,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 pub enum Body {
     None,
     Text,
     /// Parsed and written out again, so that SAP reads what the gate read.
     Xml,
+    /// As `Xml`, and it must pass this test, whose error says why not.
+    Checked(fn(&Element) -> Result<(), String>),
     /// XML that names the new object's package.
     NewObject,
     /// XML that names every object it acts on.
     References,
 }
 
-const VERSION: &[&str] = &["version"];
-const UNDER_LOCK: &[&str] = &["lockHandle", "corrNr"];
-
-/// Plugins may send the reads and the runs. The changes are for the host's typed capabilities alone.
-pub static ROUTES: &[Route] = &[
-    get("discovery").shared(),
-    get("core/discovery").shared(),
-    get("core/http/systeminformation").shared(),
-    get("system/components").shared(),
-    get("activation/inactiveobjects"),
-    get("packages/{name}"),
-    get("repository/informationsystem/search").selects(&[("operation", "quickSearch")]).parameters(&[
-        "query",
-        "maxResults",
-        "objectType",
-        "packageName",
-    ]),
-    get("repository/objectstructure").parameters(&["objectname", "objecttype"]),
-    get("{object}").parameters(VERSION),
-    get("{object}/objectstructure").parameters(VERSION),
-    get("{source}").parameters(VERSION),
-    get("{history}"),
-    get("{history}/{number}"),
-    get("{history}/{number}/{number}/content"),
-    query("repository/nodestructure").parameters(&[
-        "parent_type",
-        "parent_name",
-        "parent_tech_name",
-        "withShortDescriptions",
-    ]),
-    Route { owner: RouteOwner::Family(Family::Transport), ..query("cts/transportchecks") },
-    run("oo/classrun/{name}"),
-    run("programs/programrun/{name}"),
-    change("POST", "{object}", Conduct::Lock).selects(&[("_action", "LOCK"), ("accessMode", "MODIFY")]),
-    Route { effects: Effects::NONE, ..change("POST", "{object}", Conduct::Cleanup) }
-        .selects(&[("_action", "UNLOCK")])
-        .parameters(&["lockHandle"]),
-    change("PUT", "{source}", Conduct::Change).parameters(UNDER_LOCK).body(Body::Text),
-    change("DELETE", "{object}", Conduct::Change).parameters(UNDER_LOCK),
-    change("POST", "{object}/includes", Conduct::Create).parameters(UNDER_LOCK).body(Body::Xml),
-    change("POST", "{collection}", Conduct::Create).parameters(&["corrNr"]).body(Body::NewObject),
-    change("POST", "activation", Conduct::LongChange)
-        .selects(&[("method", "activate")])
-        .parameters(&["preauditRequested"])
-        .body(Body::References),
-];
+pub fn all() -> impl Iterator<Item = &'static Route> {
+    [repository::ROUTES, code::ROUTES, unit::ROUTES, atc::ROUTES, monitoring::ROUTES, formatter::ROUTES]
+        .into_iter()
+        .flatten()
+}
 
 const fn get(path: &'static str) -> Route {
     Route {
@@ -93,16 +62,6 @@ const fn get(path: &'static str) -> Route {
 /// A POST that only asks.
 const fn query(path: &'static str) -> Route {
     Route { method: "POST", body: Body::Xml, ..get(path) }
-}
-
-const fn change(method: &'static str, path: &'static str, conduct: Conduct) -> Route {
-    Route { method, effects: Effects::WRITE, conduct, owner: RouteOwner::Family(Family::Write), ..get(path) }
-}
-
-/// The code can do all that the SAP user can, so no package bounds it.
-const fn run(path: &'static str) -> Route {
-    Route { method: "POST", effects: Effects::NONE.with(Effect::Execute), conduct: Conduct::Create, ..get(path) }
-        .shared()
 }
 
 /// What the placeholders of a path stood for.
@@ -125,6 +84,10 @@ impl Route {
         Self { owner: RouteOwner::Everyone, ..self }
     }
 
+    const fn family(self, family: Family) -> Self {
+        Self { owner: RouteOwner::Family(family), ..self }
+    }
+
     const fn body(self, body: Body) -> Self {
         Self { body, ..self }
     }
@@ -132,6 +95,7 @@ impl Route {
     /// | Placeholder | Stands for |
     /// |---|---|
     /// | `{name}`, `{number}` | One ABAP name; digits |
+    /// | `{id}` | One segment that SAP made up |
     /// | `{collection}` | The collection of an object type |
     /// | `{object}` | An object of such a type |
     /// | `{source}` | Its `source/main`, or a class include |
@@ -154,6 +118,7 @@ impl Route {
                 }
             }
             "{name}" => strip(rest, is_object_name),
+            "{id}" => strip(rest, |it| !it.contains('/')),
             "{number}" => strip(rest, |it| it.chars().all(|c| c.is_ascii_digit())),
             fixed => strip(rest, |it| it.eq_ignore_ascii_case(fixed)),
         })?;

@@ -1,0 +1,5 @@
+//! ATC runs and their results.
+
+use super::Route;
+
+pub const ROUTES: &[Route] = &[];

@@ -1,0 +1,5 @@
+//! Dumps, traces and logs.
+
+use super::Route;
+
+pub const ROUTES: &[Route] = &[];

@@ -1,0 +1,1 @@
+//! SAPDiagnose and the check commands.

@@ -1,0 +1,1 @@
+//! SAPLint and the lint command.

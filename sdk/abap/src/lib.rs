@@ -1,0 +1,1 @@
+//! A lexer, grammar and outline for ABAP and CDS.

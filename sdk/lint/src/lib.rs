@@ -1,0 +1,1 @@
+//! Lint rules for ABAP, configured as abaplint is.

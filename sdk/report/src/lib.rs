@@ -1,0 +1,1 @@
+//! Findings, their verdict and their reports.

@@ -1,0 +1,1 @@
+//! Syntax checks, diffs, quick fixes, dumps and traces.

@@ -1,0 +1,1 @@
+//! ATC runs and their results.

@@ -1,0 +1,1 @@
+//! Questions about one object's code: syntax checks, quick fixes and CDS.

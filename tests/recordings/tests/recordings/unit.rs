@@ -1,0 +1,1 @@
+//! ABAP Unit runs and their coverage.
