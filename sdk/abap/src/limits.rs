@@ -1,0 +1,13 @@
+//! Input beyond these limits is refused with [`ErrorKind::LimitExceeded`](crate::ErrorKind::LimitExceeded).
+
+/// The size of one source text.
+pub const MAX_BYTES: usize = 16 << 20;
+
+/// How deep blocks nest, and how deep parentheses, brackets and string templates nest in one statement.
+pub const MAX_NESTING: usize = 100;
+
+/// The tokens of all statements of a file, with the start of a chain counted once for each of its parts.
+pub const MAX_TOKENS: usize = 3_000_000;
+
+/// The tokens of one statement.
+pub const MAX_STATEMENT_TOKENS: usize = 500_000;
