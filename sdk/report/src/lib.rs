@@ -1,1 +1,31 @@
-//! Findings, their verdict and their reports.
+//! Findings, their verdict and their reports. Nothing here does I/O, so it compiles natively and for Wasm.
+//!
+//! ```
+//! use adtbox_report::{Finding, Position, Report, Severity, Verdict};
+//!
+//! let finding = Finding {
+//!     file: Some("src/zhello.prog.abap".into()),
+//!     start: Some(Position::new(3, 1)),
+//!     ..Finding::new("no_break_point", Severity::Error, "Remove the break-point")
+//! };
+//! let report = Report::new("my check", vec![finding], Some(Severity::Warning));
+//! assert_eq!(report.verdict(), Verdict::Failed);
+//! assert!(report.sarif().contains("src/zhello.prog.abap"));
+//! ```
+
+mod abapgit;
+mod baseline;
+mod finding;
+mod format;
+mod identity;
+mod printable;
+mod report;
+mod xml;
+
+pub use abapgit::{AbapGitFile, Checkout};
+pub use baseline::Baseline;
+pub use finding::{Finding, Position, Severity};
+pub use format::{Colour, Grouping};
+pub use printable::{printable, printable_line};
+pub use report::{Report, Verdict};
+pub use xml::XmlWriter;
