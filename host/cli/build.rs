@@ -8,7 +8,7 @@ use adtbox_build::Toolchain;
 use sha2::{Digest, Sha256};
 
 /// In the order that their tools and commands are listed. The last is no family: it runs ARC-1 manifests.
-const PLUGINS: &[&str] = &["read", "write", "arc1"];
+const PLUGINS: &[&str] = &["read", "write", "diagnose", "arc1"];
 /// What `plugin new` copies into a project. The root manifest gives the SDK its versions.
 const SDK: &[&str] = &[
     "Cargo.toml",
@@ -41,6 +41,7 @@ fn embed() -> Result<(), Box<dyn std::error::Error>> {
     let work_dir = out_dir.ancestors().nth(4).unwrap_or(&out_dir).join("plugins");
     println!("cargo::rustc-env=ADTBOX_PLUGIN_WORK_DIR={}", work_dir.display());
     println!("cargo::rerun-if-env-changed={PREBUILT}");
+    declare_recordings();
 
     let components = match env::var_os(PREBUILT) {
         Some(folder) => read_prebuilt(Path::new(&folder))?,
@@ -58,6 +59,15 @@ fn embed() -> Result<(), Box<dyn std::error::Error>> {
         format!("const FAMILIES: &[Embedded] = &[{families}];\nconst MANIFEST_INTERPRETER: Embedded = {interpreter};");
     fs::write(out_dir.join("built_in.rs"), table)?;
     Ok(fs::write(out_dir.join("sdk_files.rs"), sdk_table(&workspace)?)?)
+}
+
+/// Without the recordings, the end-to-end tests that replay them show as ignored and not as passed.
+fn declare_recordings() {
+    println!("cargo::rerun-if-env-changed=ADTBOX_RECORDINGS");
+    println!("cargo::rustc-check-cfg=cfg(recordings)");
+    if env::var_os("ADTBOX_RECORDINGS").is_some_and(|folder| !folder.is_empty()) {
+        println!("cargo::rustc-cfg=recordings");
+    }
 }
 
 fn sdk_table(workspace: &Path) -> std::io::Result<String> {
@@ -85,7 +95,7 @@ fn read_prebuilt(folder: &Path) -> Result<Vec<Vec<u8>>, String> {
 
 /// Also leaves the components in `work_dir`, for packagers to use as prebuilt ones.
 fn build(workspace: &Path, work_dir: &Path) -> Result<Vec<Vec<u8>>, Box<dyn std::error::Error>> {
-    for source in ["plugins", "Cargo.lock"] {
+    for source in ["plugins", "sdk/abap", "sdk/lint", "sdk/report", "Cargo.lock"] {
         println!("cargo::rerun-if-changed={}", workspace.join(source).display());
     }
     let toolchain = Toolchain::ensure(work_dir, |message| println!("cargo::warning={message}"))

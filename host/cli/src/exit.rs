@@ -1,7 +1,7 @@
 //! The one place where an outcome becomes an exit code.
 
 use adtbox_adt::{Error, code};
-use adtbox_runtime::Outcome;
+use adtbox_runtime::{Conclusion, Outcome};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Exit {
@@ -15,9 +15,10 @@ pub enum Exit {
 
 impl Exit {
     pub fn of(result: Result<&Outcome, &Error>) -> Self {
-        match result.map_err(|error| &*error.code) {
-            Ok(outcome) if outcome.incomplete => Self::Incomplete,
-            Ok(_) => Self::Success,
+        match result.map(|outcome| outcome.conclusion).map_err(|error| &*error.code) {
+            Ok(Conclusion::Passed) => Self::Success,
+            Ok(Conclusion::Failed) => Self::Failure,
+            Ok(Conclusion::Incomplete) => Self::Incomplete,
             Err(code::USAGE_ERROR | code::CONFIG_ERROR | code::UNKNOWN_TOOL) => Self::Usage,
             Err(code::CHECK_INCOMPLETE | code::DRY_RUN_INCOMPLETE) => Self::Incomplete,
             Err(code::INTERRUPTED) => Self::Interrupted,

@@ -8,6 +8,7 @@ mod exit;
 mod grammar;
 mod log;
 mod plugins;
+mod progress;
 mod readable;
 mod render;
 mod settings;

@@ -37,11 +37,12 @@ pub struct Loaded {
 
 impl Sources {
     pub fn from_environment() -> Result<Self> {
-        let user_folder = dirs::config_dir().map(|folder| folder.join("adtbox"));
         let files = [policy_files(&system_folder())?, settings::paths_in_environment(&table::POLICY)];
         let mut organization = Organization::default();
-        for file in
-            files.concat().into_iter().chain(user_folder.as_deref().map(policy_files).transpose()?.unwrap_or_default())
+        for file in files
+            .concat()
+            .into_iter()
+            .chain(user_folder().as_deref().map(policy_files).transpose()?.unwrap_or_default())
         {
             let text = settings::read_text(&file).map_err(|problem| Error::config(format!("the policy {problem}")))?;
             organization.add(&file.display().to_string(), &text)?;
@@ -105,7 +106,7 @@ pub fn store() -> Result<Store> {
 }
 
 /// No setting moves it, or a user could step out from under it.
-fn system_folder() -> PathBuf {
+pub fn system_folder() -> PathBuf {
     if cfg!(windows) { r"C:\ProgramData\adtbox" } else { "/etc/adtbox" }.into()
 }
 
@@ -126,4 +127,8 @@ fn policy_files(folder: &Path) -> Result<Vec<PathBuf>> {
     further.retain(|file| file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")));
     further.sort();
     Ok([files, further].concat())
+}
+
+pub fn user_folder() -> Option<PathBuf> {
+    dirs::config_dir().map(|folder| folder.join("adtbox"))
 }

@@ -2,12 +2,11 @@
 
 use std::borrow::Cow;
 use std::ffi::OsString;
-use std::fs;
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use adtbox_adt::{Error, Result, code};
-use adtbox_runtime::{Envelope, Outcome};
+use adtbox_runtime::{Envelope, Outcome, Terminal, replace_file};
 use serde::Serialize;
 use serde_json::json;
 
@@ -49,6 +48,14 @@ impl Printer {
         self.style != Style::Text
     }
 
+    /// Nothing if the result goes to a file, a pipe or a program.
+    pub fn terminal(&self) -> Option<Terminal> {
+        let is_plain = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty())
+            || std::env::var_os("TERM").is_some_and(|name| name == "dumb");
+        let is_for_a_person = self.style == Style::Text && self.report_file.is_none() && io::stdout().is_terminal();
+        is_for_a_person.then_some(if is_plain { Terminal::Plain } else { Terminal::Colour })
+    }
+
     /// Fails before the work does anything if its report would have nowhere to go.
     pub fn check_report_file(&self) -> Result<()> {
         let Some(path) = &self.report_file else { return Ok(()) };
@@ -68,12 +75,13 @@ impl Printer {
             Style::Data => self.json(&json!({ "text": outcome.text.join("\n"), "notes": outcome.notes }))?,
             Style::Text => {
                 outcome.notes.iter().for_each(|note| to_stderr(&format!("note: {note}")));
-                let is_for_a_person = self.report_file.is_none() && io::stdout().is_terminal();
+                let is_for_a_person = self.terminal().is_some();
                 let blocks = outcome
                     .text
                     .into_iter()
                     .map(|block| is_for_a_person.then(|| readable(&block)).flatten().unwrap_or(block));
-                self.line(&blocks.collect::<Vec<_>>().join("\n"))?;
+                let text = blocks.collect::<Vec<_>>().join("\n");
+                if outcome.is_coloured { to_stdout(&printable_with_colours(&text)) } else { self.line(&text) }?;
             }
         }
         Ok(exit)
@@ -104,17 +112,19 @@ impl Printer {
 
     pub fn line(&self, text: &str) -> Result<()> {
         if let Some(path) = &self.report_file {
-            return fs::write(path, format!("{text}\n")).map_err(|error| unwritable(path, &error.to_string()));
+            let written = replace_file(path, format!("{text}\n").as_bytes());
+            return written.map_err(|error| unwritable(path, &error.to_string()));
         }
-        let mut stdout = io::stdout().lock();
-        let text = if stdout.is_terminal() { printable(text) } else { text.into() };
-        match writeln!(stdout, "{text}").and_then(|()| stdout.flush()) {
-            // The reader has seen enough, as `head` does.
-            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-            written => {
-                written.map_err(|error| Error::new(code::IO_ERROR, format!("stdout cannot be written: {error}")))
-            }
-        }
+        to_stdout(&if io::stdout().is_terminal() { printable(text) } else { text.into() })
+    }
+}
+
+fn to_stdout(text: &str) -> Result<()> {
+    let mut stdout = io::stdout().lock();
+    match writeln!(stdout, "{text}").and_then(|()| stdout.flush()) {
+        // The reader has seen enough, as `head` does.
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        written => written.map_err(|error| Error::new(code::IO_ERROR, format!("stdout cannot be written: {error}"))),
     }
 }
 
@@ -136,4 +146,17 @@ pub fn to_stderr(text: &str) {
 fn printable(text: &str) -> Cow<'_, str> {
     let steers = |c: char| c.is_control() && !matches!(c, '\n' | '\t');
     if text.contains(steers) { text.replace(steers, "\u{fffd}").into() } else { text.into() }
+}
+
+/// As [`printable`], but it keeps the codes that can neither hide nor move text.
+fn printable_with_colours(text: &str) -> String {
+    const START: &str = "\x1b[";
+    let is_harmless = |code| matches!(code, "0" | "1" | "2" | "31" | "32" | "33" | "34" | "35" | "36");
+    let mut pieces = text.split(START);
+    let mut shown = printable(pieces.next().unwrap_or_default()).into_owned();
+    for piece in pieces {
+        let is_colour = piece.split_once('m').is_some_and(|(codes, _)| codes.split(';').all(is_harmless));
+        shown.extend([if is_colour { START } else { "\u{fffd}[" }, &printable(piece)]);
+    }
+    shown + START + "0m"
 }

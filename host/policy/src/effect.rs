@@ -54,6 +54,8 @@ pub struct Effects(u16);
 impl Effects {
     pub const NONE: Self = Self(0);
     pub const READ: Self = Self::NONE.with(Effect::Read);
+    /// Every effect that changes nothing.
+    pub const HARMLESS: Self = Self::READ.with(Effect::Data).with(Effect::Sql).with(Effect::Test);
     pub const WRITE: Self = Self::NONE.with(Effect::Write);
 
     /// What a manifest's list allows. Every effect includes `read`, since none works without look-ups.

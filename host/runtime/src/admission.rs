@@ -46,7 +46,7 @@ impl Admission<'_> {
             tool.select(&arguments).map_err(|error| self.refusal_of_whole(plugin, tool).unwrap_or(error))?;
         let effects = effects_of(action);
         self.scopes.iter().try_for_each(|scopes| scopes.check_effects(effects))?;
-        self.denied.check(&tool.name, name)?;
+        self.check_deny_list(tool, name)?;
         let arguments = tool.conform(action, name, arguments)?;
         action.input.check_constraints(&arguments)?;
         let operation = format!("{}.{name}", tool.name);
@@ -57,7 +57,7 @@ impl Admission<'_> {
 
     pub fn listed_tools(&self) -> Vec<ListedTool> {
         let admitted = self.registry.tools().filter(|(plugin, _)| plugin.admit(self.registry.organization()).is_ok());
-        let usable = admitted.filter_map(|(plugin, tool)| {
+        let usable = admitted.filter(|(_, tool)| tool.command_only.is_none()).filter_map(|(plugin, tool)| {
             let authority = self.authority_of(plugin);
             tool.retaining(|action, name| {
                 authority.check_effects(effects_of(action)).is_ok() && self.denied.check(&tool.name, name).is_ok()
@@ -80,7 +80,7 @@ impl Admission<'_> {
         let runs = plugin.admit(organization).and_then(|()| plugin.verify(organization));
         let before = [
             plain(format!("whether {kind} `{}` may run", plugin.manifest.name), runs),
-            plain("SAP_DENY_ACTIONS".to_owned(), self.denied.check(&tool.name, name)),
+            plain("SAP_DENY_ACTIONS".to_owned(), self.check_deny_list(tool, name)),
         ];
         // No list binds code that is run.
         let has_targets = [Effect::Write, Effect::Transport, Effect::Git].into_iter().any(|it| effects.contains(it));
@@ -99,6 +99,14 @@ impl Admission<'_> {
             ..plain(layer.to_string(), layer.check_effects(effects))
         });
         before.into_iter().chain(layers).collect()
+    }
+
+    fn check_deny_list(&self, tool: &Tool, action: &str) -> Result<()> {
+        self.denied.check(&tool.name, action)?;
+        tool.command_only.iter().try_for_each(|stands_for| {
+            let (tool, action) = stands_for.split_once('.').unwrap_or((stands_for, action));
+            self.denied.check(tool, action)
+        })
     }
 
     fn authority_of(&self, plugin: &Plugin) -> Authority {

@@ -8,7 +8,8 @@ use std::time::Duration;
 use adtbox_adt::reply::Metadata;
 use adtbox_adt::{Error, ObjectRef, Request, Response, Result, code};
 use adtbox_policy::{Approved, Authority, Classified, ExtraRoute, PluginLimits, Sender, classify, classify_extra};
-use adtbox_sap::Connection;
+use adtbox_sap::{Connection, locked};
+use tokio::time::Instant;
 
 use crate::audit::{Audit, Event, Level};
 use crate::changes::Preview;
@@ -124,11 +125,20 @@ pub(crate) struct Call {
     pub objects: Mutex<HashMap<ObjectRef, Metadata>>,
     /// Lower than the scope's for a called tool that policy limits further.
     pub request_limit: usize,
+    /// When the time is up that the plugin has set for its reads.
+    pub cutoff: Mutex<Option<Instant>>,
 }
 
 impl Call {
     pub fn new(scope: Arc<Scope>, authority: Authority, operation: String) -> Self {
-        Self { request_limit: scope.limits.requests, scope, authority, operation, objects: Mutex::default() }
+        Self {
+            request_limit: scope.limits.requests,
+            scope,
+            authority,
+            operation,
+            objects: Mutex::default(),
+            cutoff: Mutex::default(),
+        }
     }
 
     pub fn system(&self) -> Result<&System> {
@@ -179,7 +189,15 @@ impl Call {
     }
 
     pub async fn send(&self, approved: &Approved) -> Result<Response> {
-        self.connection()?.send(approved, &self.scope.audit).await
+        let sending = self.connection()?.send(approved, &self.scope.audit);
+        // A change that is cut off would leave its outcome unknown.
+        let cutoff = locked(&self.cutoff).filter(|_| !approved.conduct().mutates());
+        let time_is_up = || Error::new(code::TIMEOUT, "the time limit was reached").with_hint("allow more time");
+        match cutoff {
+            Some(cutoff) if cutoff <= Instant::now() => Err(time_is_up()),
+            Some(cutoff) => tokio::time::timeout_at(cutoff, sending).await.map_err(|_| time_is_up())?,
+            None => sending.await,
+        }
     }
 
     fn classify(&self, request: Request) -> Result<Classified> {

@@ -13,7 +13,7 @@ use futures_util::future::BoxFuture;
 use crate::admission::Admitted;
 use crate::audit::{Event, Level};
 use crate::call::{Call, Scope, timed_out};
-use crate::{Dispatcher, Limits, Outcome, Registry};
+use crate::{Console, Dispatcher, Limits, Outcome, Plugin, Registry};
 
 const MAX_DEPTH: usize = 4;
 
@@ -28,6 +28,8 @@ pub(crate) struct Link {
     pub depth: usize,
     /// What the caller has left. `requests` counts from the start of the chain.
     pub limits: Limits,
+    /// Dropped as soon as the chain leaves the command's own plugin.
+    pub console: Option<Arc<Console>>,
 }
 
 impl Link {
@@ -78,6 +80,10 @@ impl Link {
 
     fn admit(&self, name: &str, arguments: Arguments, scopes: Option<&Layer>) -> Result<Admitted> {
         let (plugin, tool) = self.registry.tool(name)?;
+        if tool.command_only.is_some() && self.console_of(plugin).is_none() {
+            let error = Error::new(code::UNKNOWN_TOOL, format!("Unknown tool: {name}"));
+            return Err(error.with_hint("it exists only as a command; `adtbox tools` lists the tools"));
+        }
         if self.depth >= MAX_DEPTH {
             return Err(Error::new(code::LIMIT_EXCEEDED, format!("tools call each other more than {MAX_DEPTH} deep")));
         }
@@ -90,8 +96,13 @@ impl Link {
         let Admitted { operation, authority, arguments, .. } = admitted;
         let mut call = Call::new(self.scope.clone(), authority.clone(), operation);
         call.request_limit = limits.requests;
-        let onward = Self { authority, depth: self.depth + 1, limits, ..self.clone() };
+        let onward =
+            Self { authority, depth: self.depth + 1, limits, console: self.console_of(plugin), ..self.clone() };
         self.dispatcher.sandbox.run(plugin, Arc::new(call), onward, tool, &arguments).await
+    }
+
+    fn console_of(&self, plugin: &Plugin) -> Option<Arc<Console>> {
+        self.console.clone().filter(|console| console.plugin == plugin.manifest.name)
     }
 
     fn plugin_name(&self, tool: &str) -> Option<&str> {

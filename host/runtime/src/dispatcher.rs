@@ -22,7 +22,7 @@ use crate::chain::Link;
 use crate::listing::dry_run_schema;
 use crate::sandbox::Sandbox;
 use crate::system::System;
-use crate::{Limits, ListedTool, Outcome, Plugin, ProgressSink, Registry, SystemType, Verdict};
+use crate::{Files, Limits, ListedTool, Outcome, Plugin, ProgressSink, Registry, SystemType, Verdict};
 
 pub struct RuntimeSettings {
     /// Without one, tools can be listed, and calls fail when they first need SAP.
@@ -46,6 +46,21 @@ pub struct Invocation {
     pub caller: Option<Layer>,
     pub cancel: CancellationToken,
     pub progress: Option<ProgressSink>,
+    pub console: Option<Console>,
+}
+
+/// What a command offers to the plugin that declares it, and to no other.
+pub struct Console {
+    pub plugin: String,
+    pub files: Files,
+    /// Where the output goes, unless that is a file or a pipe.
+    pub terminal: Option<Terminal>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Terminal {
+    Plain,
+    Colour,
 }
 
 pub struct Dispatcher {
@@ -151,11 +166,19 @@ impl Dispatcher {
     }
 
     async fn audited(self: Arc<Self>, invocation: Invocation) -> Result<Outcome> {
-        let Invocation { tool, mut arguments, caller, cancel, progress } = invocation;
+        let Invocation { tool, mut arguments, caller, cancel, progress, console } = invocation;
         let registry = self.registry();
         let limits = self.limits_of(&registry, &tool);
         let (scope, authority) = (self.new_scope(limits, progress), self.authority(&registry, caller.as_ref()));
-        let link = Link { dispatcher: self.clone(), registry, scope, authority, depth: 0, limits };
+        let link = Link {
+            dispatcher: self.clone(),
+            registry,
+            scope,
+            authority,
+            depth: 0,
+            limits,
+            console: console.map(Arc::new),
+        };
 
         drop_blanks(&mut arguments);
         let started = link.log_start(&tool, &arguments);

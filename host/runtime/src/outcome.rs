@@ -10,8 +10,19 @@ pub struct Outcome {
     pub data: Option<Map<String, Value>>,
     /// Remarks that are no part of the result.
     pub notes: Vec<String>,
-    /// It ran without an error but did not get to the end, so it must not count as a pass.
-    pub incomplete: bool,
+    pub conclusion: Conclusion,
+    /// The plugin was told that its output may have colours.
+    pub is_coloured: bool,
+}
+
+/// How a call that ran without an error counts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Conclusion {
+    #[default]
+    Passed,
+    Failed,
+    /// It did not get to the end, so it must not count as a pass.
+    Incomplete,
 }
 
 impl Outcome {

@@ -16,8 +16,10 @@ use crate::session::Session;
 use crate::{Connection, locked};
 
 pub(crate) const CSRF_HEADER: &str = "x-csrf-token";
-/// The only headers of a reply that leave this crate.
+/// With `location`, the only headers of a reply that leave this crate.
 const PASSED_ON: &[&str] = &["content-type", "etag", "last-modified", "retry-after"];
+/// The longest time limit that a check can be given. Its own limit, or the call's, ends it sooner.
+const LONGEST_CHECK: Duration = Duration::from_secs(3600);
 /// How long an unlock queues before it goes past the limit on concurrent requests.
 const CLEANUP_PATIENCE: Duration = Duration::from_secs(1);
 
@@ -102,7 +104,11 @@ impl Connection {
 
     async fn transmit(&self, attempt: &Attempt<'_>, with_password: bool) -> Result<(Reply, HeaderMap)> {
         let (client, conduct) = (self.client()?, attempt.approved.conduct());
-        let timeout = if conduct == Conduct::LongChange { self.settings.long_timeout } else { self.settings.timeout };
+        let timeout = match conduct {
+            Conduct::LongChange => self.settings.long_timeout,
+            Conduct::Check => LONGEST_CHECK,
+            _ => self.settings.timeout,
+        };
         let destination =
             Destination { host: self.settings.url.authority(), proxy: client.proxy.as_deref(), timeout, conduct };
         let request = self.build(&client.http, attempt, with_password).timeout(timeout);
@@ -138,7 +144,11 @@ impl Connection {
             }
             _ => {}
         }
-        let passed_on = PASSED_ON.iter().filter_map(|name| Some(((*name).to_owned(), text(*name)?))).collect();
+        let mut passed_on: Vec<_> =
+            PASSED_ON.iter().filter_map(|name| Some(((*name).to_owned(), text(*name)?))).collect();
+        // Only the path, and none of a redirect: the rest of a location can hold a ticket.
+        let location = text("location").filter(|_| status < 300).and_then(|it| self.settings.url.join(&it).ok());
+        passed_on.extend(location.map(|url| ("location".to_owned(), url.path().to_owned())));
         Ok((Reply { response: Response { status, headers: passed_on, body }, csrf: text(CSRF_HEADER) }, headers))
     }
 

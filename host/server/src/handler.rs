@@ -82,7 +82,8 @@ impl ServerHandler for Handler {
     ) -> Result<CallToolResponse, ErrorData> {
         let (tool, arguments) = (request.name.into_owned(), request.arguments.unwrap_or_default());
         let cancel = context.ct.clone();
-        let call = |progress| self.dispatcher.call(Invocation { tool, arguments, caller: None, cancel, progress });
+        let call =
+            |progress| self.dispatcher.call(Invocation { tool, arguments, cancel, progress, ..Invocation::default() });
         Ok(tool_result(with_progress(&context, call).await).into())
     }
 }

@@ -41,3 +41,25 @@ pub fn sleep(duration: Duration) {
 pub fn setting(name: &str) -> Option<String> {
     host::setting(name)
 }
+
+/// After this long, reads fail with `TIMEOUT` and [`sleep`] ends, so that the action can still report.
+pub fn limit_time(limit: Duration) {
+    host::limit_time(u64::try_from(limit.as_millis()).unwrap_or(u64::MAX));
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Terminal {
+    Plain,
+    /// The output may hold the ANSI codes for bold, faint, reset and the colours 31 to 36.
+    Colour,
+}
+
+/// Nothing unless the output of a command goes to a terminal.
+pub fn terminal() -> Option<Terminal> {
+    host::terminal().map(|kind| if kind == "colour" { Terminal::Colour } else { Terminal::Plain })
+}
+
+/// How many calls of [`crate::tools::call_all`] can compute at the same time.
+pub fn cores() -> usize {
+    host::cores() as usize
+}

@@ -103,6 +103,7 @@ pub struct Tool {
     pub(crate) description: &'static str,
     pub(crate) selector: Option<&'static str>,
     pub(crate) default_action: Option<&'static str>,
+    pub(crate) command_only: Option<&'static str>,
     pub(crate) actions: &'static [Action],
 }
 
@@ -115,6 +116,7 @@ impl Tool {
             description,
             selector: if has_choice { Some("action") } else { None },
             default_action: None,
+            command_only: None,
             actions,
         }
     }
@@ -127,6 +129,12 @@ impl Tool {
     pub const fn default_action(self, name: &'static str) -> Self {
         Self { default_action: Some(name), ..self }
     }
+
+    /// Only the plugin's own commands reach this tool, so it can have arguments that mean nothing to a model.
+    /// It stands for the `Tool` or `Tool.action` given here, and is denied whenever that is.
+    pub const fn command_only(self, stands_for: &'static str) -> Self {
+        Self { command_only: Some(stands_for), ..self }
+    }
 }
 
 /// A command that calls a tool. Every argument that is not positional or preset becomes a flag.
@@ -137,13 +145,27 @@ pub struct Command {
     pub(crate) positionals: &'static [&'static str],
     pub(crate) flags: &'static [Flag],
     pub(crate) presets: &'static [(&'static str, &'static str)],
+    pub(crate) reads: &'static [&'static str],
+    pub(crate) writes: &'static [&'static str],
+    pub(crate) write_switch: Option<&'static str>,
 }
 
 impl Command {
     pub const fn new(name: &'static str, tool: &'static str, description: &'static str) -> Self {
-        Self { name, tool, description, positionals: &[], flags: &[], presets: &[] }
+        Self {
+            name,
+            tool,
+            description,
+            positionals: &[],
+            flags: &[],
+            presets: &[],
+            reads: &[],
+            writes: &[],
+            write_switch: None,
+        }
     }
 
+    /// A last one that is a `Vec<String>` takes all the remaining words.
     pub const fn positionals(self, positionals: &'static [&'static str]) -> Self {
         Self { positionals, ..self }
     }
@@ -155,6 +177,21 @@ impl Command {
     /// Fixes arguments, as pairs of name and value.
     pub const fn presets(self, presets: &'static [(&'static str, &'static str)]) -> Self {
         Self { presets, ..self }
+    }
+
+    /// The arguments whose values are files or folders to read with [`crate::files`]. A default opens nothing.
+    pub const fn reads(self, reads: &'static [&'static str]) -> Self {
+        Self { reads, ..self }
+    }
+
+    /// The arguments whose values are files or folders to write with [`crate::files`].
+    pub const fn writes(self, writes: &'static [&'static str]) -> Self {
+        Self { writes, ..self }
+    }
+
+    /// What it reads can also be written if the user sets this boolean argument, such as `fix`.
+    pub const fn write_switch(self, argument: &'static str) -> Self {
+        Self { write_switch: Some(argument), ..self }
     }
 }
 
@@ -262,6 +299,8 @@ pub struct Field {
     pub shape: &'static Shape,
     pub optional: bool,
     pub default: Option<Literal>,
+    pub minimum: Option<i64>,
+    pub maximum: Option<i64>,
 }
 
 pub enum Literal {

@@ -31,6 +31,7 @@
 pub mod adt;
 pub mod context;
 pub mod declare;
+pub mod files;
 mod manifest;
 pub mod objects;
 mod output;
@@ -42,7 +43,7 @@ pub use adtbox_adt::{
 };
 pub use adtbox_sdk_macros::{action, arguments};
 pub use declare::{Command, Flag, Plugin, Route, Setting, Tool};
-pub use output::Output;
+pub use output::{Output, Verdict};
 pub use {serde, serde_json};
 
 #[doc(hidden)]

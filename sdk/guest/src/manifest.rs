@@ -76,6 +76,7 @@ impl<const N: usize> Json<N> {
     const fn tool(&mut self, tool: &Tool) {
         self.open(b'{').key("name").text(tool.name).key("description").text(tool.description);
         self.optional("selector", tool.selector).optional("defaultAction", tool.default_action);
+        self.optional("commandOnly", tool.command_only);
         array!(self, "actions", tool.actions, action);
         self.close(b'}');
     }
@@ -93,6 +94,9 @@ impl<const N: usize> Json<N> {
         self.key("description").text(command.description);
         array!(self, "positionals", command.positionals, text);
         array!(self, "flags", command.flags, flag);
+        array!(self, "reads", command.reads, text);
+        array!(self, "writes", command.writes, text);
+        self.optional("writeSwitch", command.write_switch);
         self.key("presets").open(b'{');
         each!((argument, value) in command.presets => self.key(argument).text(value));
         self.close(b'}').close(b'}');
@@ -130,7 +134,16 @@ impl<const N: usize> Json<N> {
     }
 
     const fn property(&mut self, field: &Field) {
-        self.key(field.name).open(b'{').shape(field.shape).key("description").text(field.description);
+        self.key(field.name).open(b'{');
+        match (field.minimum, field.shape) {
+            (Some(_), Shape::Integer { .. }) => self.shape(&Shape::Integer { minimum: field.minimum }),
+            (Some(minimum), shape) => self.shape(shape).key("minimum").integer(minimum),
+            (None, shape) => self.shape(shape),
+        };
+        if let Some(maximum) = field.maximum {
+            self.key("maximum").integer(maximum);
+        }
+        self.key("description").text(field.description);
         match field.default {
             Some(Literal::Text(text)) => self.key("default").text(text),
             Some(Literal::Boolean(value)) => self.key("default").boolean(value),

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use crate::bindings::adtbox::plugin::context::set_verdict;
 use crate::{Error, Result, bindings, code};
 
 /// Text for people and models, with optional data for programs (`--json`, `structuredContent`).
@@ -10,6 +11,17 @@ pub struct Output {
     text: Vec<String>,
     data: Option<String>,
     notes: Vec<String>,
+    verdict: Verdict,
+}
+
+/// What a check found. On the command line it gives the exit code 0, 1 or 3.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Verdict {
+    #[default]
+    Passed,
+    Failed,
+    /// The check did not run to its end, so it is no pass.
+    Incomplete,
 }
 
 impl Output {
@@ -48,7 +60,18 @@ impl Output {
         self
     }
 
+    /// The output is printed whatever the verdict, and is no error over MCP.
+    #[must_use]
+    pub fn with_verdict(self, verdict: Verdict) -> Self {
+        Self { verdict, ..self }
+    }
+
     pub(crate) fn into_wire(self) -> bindings::Output {
+        match self.verdict {
+            Verdict::Passed => {}
+            Verdict::Failed => set_verdict("failed"),
+            Verdict::Incomplete => set_verdict("incomplete"),
+        }
         bindings::Output { text: self.text, data: self.data, notes: self.notes }
     }
 }

@@ -26,6 +26,16 @@ impl Reply {
 
 /// The tool gets only what both it and the running action may do, and shares the limits and the dry run.
 pub fn call(tool: &str, arguments: &impl Serialize) -> Result<Reply> {
-    let host::Output { text, data, notes } = host::call(tool, &to_json(arguments)?)?;
+    from_wire(host::call(tool, &to_json(arguments)?))
+}
+
+/// Runs pairs of tool and arguments side by side. None may make changes. The results are in the order of the calls.
+pub fn call_all<'a>(calls: impl IntoIterator<Item = (&'a str, impl Serialize)>) -> Result<Vec<Result<Reply>>> {
+    let calls = calls.into_iter().map(|(tool, arguments)| Ok((tool.to_owned(), to_json(&arguments)?)));
+    Ok(host::call_all(&calls.collect::<Result<Vec<_>>>()?).into_iter().map(from_wire).collect())
+}
+
+fn from_wire(result: Result<host::Output, host::Error>) -> Result<Reply> {
+    let host::Output { text, data, notes } = result?;
     Ok(Reply { text: text.join("\n"), notes, data })
 }

@@ -3,7 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::ext::IdentExt;
-use syn::{Attribute, Data, DeriveInput, Error, Field, Lit, LitStr, Result, parse_quote};
+use syn::{Attribute, Data, DeriveInput, Error, Field, Lit, LitInt, LitStr, Result, parse_quote};
 
 pub fn expand(mut item: DeriveInput) -> Result<TokenStream> {
     let shape = match &mut item.data {
@@ -36,7 +36,7 @@ pub fn expand(mut item: DeriveInput) -> Result<TokenStream> {
 fn describe_field(field: &mut Field) -> Result<TokenStream> {
     let ident = field.ident.as_ref().ok_or_else(|| Error::new_spanned(&field.ty, "an argument needs a name"))?;
     let usual = camel_case(&ident.unraw().to_string());
-    let Options { name, default } = Options::take(&mut field.attrs, usual)?;
+    let Options { name, default, minimum, maximum } = Options::take(&mut field.attrs, usual)?;
     let description = crate::description(&field.attrs);
     let field_type = &field.ty;
     let default = match default {
@@ -46,6 +46,7 @@ fn describe_field(field: &mut Field) -> Result<TokenStream> {
         Some(Lit::Int(value)) => quote!(Some(::adtbox_sdk::declare::Literal::Integer(#value))),
         Some(other) => return Err(Error::new_spanned(other, "a default is a string, an integer or a boolean")),
     };
+    let [minimum, maximum] = [minimum, maximum].map(|bound| bound.map_or(quote!(None), |bound| quote!(Some(#bound))));
     Ok(quote! {
         ::adtbox_sdk::declare::Field {
             name: #name,
@@ -53,6 +54,8 @@ fn describe_field(field: &mut Field) -> Result<TokenStream> {
             shape: <#field_type as ::adtbox_sdk::declare::Argument>::SHAPE,
             optional: <#field_type as ::adtbox_sdk::declare::Argument>::OPTIONAL,
             default: #default,
+            minimum: #minimum,
+            maximum: #maximum,
         }
     })
 }
@@ -60,18 +63,22 @@ fn describe_field(field: &mut Field) -> Result<TokenStream> {
 struct Options {
     name: String,
     default: Option<Lit>,
+    minimum: Option<LitInt>,
+    maximum: Option<LitInt>,
 }
 
 impl Options {
     /// Replaces `#[arg(..)]` by the serde attribute that gives the same name.
     fn take(attributes: &mut Vec<Attribute>, usual_name: String) -> Result<Self> {
-        let mut options = Self { name: usual_name, default: None };
+        let mut options = Self { name: usual_name, default: None, minimum: None, maximum: None };
         for attribute in attributes.extract_if(.., |attribute| attribute.path().is_ident("arg")) {
             attribute.parse_nested_meta(|meta| {
                 match meta.path.require_ident()?.to_string().as_str() {
                     "rename" => options.name = meta.value()?.parse::<LitStr>()?.value(),
                     "default" => options.default = Some(meta.value()?.parse()?),
-                    _ => return Err(meta.error("expected `rename` or `default`")),
+                    "min" => options.minimum = Some(meta.value()?.parse()?),
+                    "max" => options.maximum = Some(meta.value()?.parse()?),
+                    _ => return Err(meta.error("expected `rename`, `default`, `min` or `max`")),
                 }
                 Ok(())
             })?;

@@ -11,7 +11,8 @@ use syn::{Attribute, Expr, Lit, Meta, parse_macro_input};
 /// Fields are named in camelCase and variants in snake_case. A field is required unless it is an
 /// `Option` or has a default. Doc comments become descriptions.
 ///
-/// A field or variant takes `#[arg(rename = "name")]`; a field also `#[arg(default = value)]`.
+/// A field or variant takes `#[arg(rename = "name")]`; a field also `#[arg(default = value)]`, and a
+/// number `#[arg(min = 1, max = 9)]`.
 #[proc_macro_attribute]
 pub fn arguments(_options: TokenStream, item: TokenStream) -> TokenStream {
     arguments::expand(parse_macro_input!(item)).unwrap_or_else(syn::Error::into_compile_error).into()

@@ -20,6 +20,13 @@ pub struct Command {
     /// Arguments that the command fixes. They get no flag.
     #[serde(default)]
     pub presets: IndexMap<String, String>,
+    /// The arguments whose values are paths that the plugin may read.
+    #[serde(default)]
+    pub reads: Vec<String>,
+    #[serde(default)]
+    pub writes: Vec<String>,
+    /// A boolean argument with which `reads` can be written too.
+    pub write_switch: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -36,6 +43,16 @@ pub struct Flag {
 }
 
 impl Command {
+    /// The tool with only the action that the command fixes, if it fixes one.
+    pub fn part_of(&self, tool: &Tool) -> Tool {
+        let fixed = tool.selector.as_ref().and_then(|selector| self.presets.get(selector));
+        fixed.and_then(|fixed| tool.retaining(|_, name| name == fixed)).unwrap_or_else(|| tool.clone())
+    }
+
+    pub fn is_path(&self, argument: &str) -> bool {
+        self.reads.iter().chain(&self.writes).any(|path| path == argument)
+    }
+
     /// The declared flags, then one for each of the tool's arguments that has no other way in.
     pub fn all_flags(&self, tool: &Tool) -> Vec<Flag> {
         let has_way_in = |argument: &String| {
@@ -51,12 +68,18 @@ impl Command {
     }
 
     pub(crate) fn check(&self, tool: &Tool) -> Result<(), String> {
+        let tool = &self.part_of(tool);
         let flags = self.all_flags(tool);
         crate::check_names("flag", flags.iter().map(|flag| &flag.name))?;
         crate::check_names("positional", &self.positionals)?;
         let schema = tool.input_schema();
-        let mut used = self.positionals.iter().chain(self.presets.keys()).chain(flags.iter().map(|it| &it.argument));
-        match used.find(|argument| schema.field(argument).is_none()) {
+        let used = self.positionals.iter().chain(self.presets.keys()).chain(flags.iter().map(|it| &it.argument));
+        match used
+            .chain(&self.reads)
+            .chain(&self.writes)
+            .chain(&self.write_switch)
+            .find(|argument| schema.field(argument).is_none())
+        {
             Some(unknown) => Err(format!("{} has no argument `{unknown}`", tool.name)),
             None => Ok(()),
         }

@@ -18,6 +18,8 @@ pub struct Tool {
     /// The argument that names the action. A tool with one action needs none.
     pub selector: Option<String>,
     pub default_action: Option<String>,
+    /// Set if only the plugin's own commands reach it: the `Tool` or `Tool.action` that it stands for.
+    pub command_only: Option<String>,
     pub actions: Vec<Action>,
 }
 

@@ -25,6 +25,11 @@ pub fn workspace() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
 }
 
+/// A reply that another project recorded, such as `aunit/mixed.xml`.
+pub fn recording(name: &str) -> String {
+    fs::read_to_string(workspace().join(std::env::var_os("ADTBOX_RECORDINGS").unwrap()).join(name)).unwrap()
+}
+
 /// An empty home, which is also the working directory, and variables that log on to `sap`.
 pub struct Env {
     pub sap: Simulator,

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use adtbox_adt::{Error, Result, code, normalize_source, short_type};
 use adtbox_manifest::Arguments;
-use adtbox_runtime::Outcome;
+use adtbox_runtime::{Conclusion, Outcome};
 use adtbox_sim::{Fault, FaultAction, Simulator, Version};
 use serde::Deserialize;
 use serde_json::Value;
@@ -146,7 +146,7 @@ impl Case {
         let expect = &self.expect;
         // A preview that stopped early is no pass on the command line either.
         let result = result.and_then(|outcome| {
-            if outcome.incomplete {
+            if outcome.conclusion == Conclusion::Incomplete {
                 Err(Error::new(code::DRY_RUN_INCOMPLETE, outcome.text.join("\n")))
             } else {
                 Ok(outcome)

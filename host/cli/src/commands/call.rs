@@ -5,7 +5,7 @@ use std::io::{self, Read};
 
 use adtbox_adt::{Error, Result, code};
 use adtbox_manifest::{Arguments, DRY_RUN, Kind, Schema};
-use adtbox_runtime::{Invocation, Outcome};
+use adtbox_runtime::{Console, Invocation, Outcome};
 use clap::{Arg, ArgAction, Command};
 use serde_json::Value;
 use tokio::runtime::Builder;
@@ -13,6 +13,7 @@ use tokio::runtime::Builder;
 use crate::app::{App, Purpose};
 use crate::exit::Exit;
 use crate::grammar::switch;
+use crate::progress::Bar;
 use crate::render::Printer;
 use crate::signals::run_until_signal;
 
@@ -56,7 +57,7 @@ pub fn run(app: App, printer: &Printer) -> Result<Exit> {
         let (key, value) = split.ok_or_else(|| usage("an --arg is not of the form KEY=VALUE"))?;
         arguments.insert(key.to_owned(), value_of(value, schema.field(key)));
     }
-    printer.outcome(invoke(app, tool, arguments)?)
+    printer.outcome(invoke(app, tool, arguments, None)?)
 }
 
 /// The tool's schema decides what text means. JSON is read here, so that the log can redact its keys.
@@ -67,14 +68,23 @@ fn value_of(text: &str, field: Option<&Schema>) -> Value {
 }
 
 /// Runs one tool call to its end, or to a signal.
-pub fn invoke(app: App, tool: String, mut arguments: Arguments) -> Result<Outcome> {
+pub fn invoke(app: App, tool: String, mut arguments: Arguments, mut console: Option<Console>) -> Result<Outcome> {
     if app.line.switch("dry-run") {
         arguments.insert(DRY_RUN.to_owned(), true.into());
     }
     let settings = app.settings()?;
     let running = app.start(&settings, Purpose::Calling)?;
-    let call = |cancel| running.dispatcher.call(Invocation { tool, arguments, cancel, ..Invocation::default() });
-    run_until_signal(Builder::new_current_thread(), call)?
+    let mut threads = Builder::new_current_thread();
+    if let Some(Console { files, .. }) = console.as_mut().filter(|it| it.files.has_paths()) {
+        files.private = settings.private_paths();
+        // Work on many files is what a plugin spreads over instances.
+        threads = Builder::new_multi_thread();
+    }
+    let bar = Bar::on_terminal();
+    let progress = bar.as_ref().map(Bar::sink);
+    let call =
+        |cancel| running.dispatcher.call(Invocation { tool, arguments, caller: None, cancel, progress, console });
+    run_until_signal(threads, call)?
 }
 
 fn read_json(given: &str) -> Result<Arguments> {

@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 
 use adtbox_adt::{Error, Result, code};
 use adtbox_manifest::{Arguments, Command as Declared, Flag, Kind, Schema, Tool};
-use adtbox_runtime::ListedTool;
-use clap::{Arg, ArgAction, Command};
+use adtbox_runtime::{Console, Files, ListedTool};
+use clap::{Arg, ArgAction, ArgMatches, Command};
 use serde_json::Value;
 
 use super::call::{dry_run_flag, invoke, output_flags};
@@ -22,21 +22,31 @@ const HOST_FLAGS: &[&str] = &["output", "report-file", "dry-run", "json", "demo"
 const SAFETY_PREFIXES: &[&str] = &["allow-", "allowed-", "deny-"];
 
 pub fn grammar(declared: &Declared, tool: &Tool) -> Command {
+    let tool = &declared.part_of(tool);
     let listed = ListedTool::of(tool);
     let schema = &listed.input_schema;
     let mut may_be_required = true;
     let positionals = declared.positionals.iter().filter_map(|name| {
         may_be_required &= schema.required.contains(name);
-        let help = help_of(schema.field(name)?, None, None);
-        Some(Arg::new(positional_id(name)).value_name(name.to_uppercase()).required(may_be_required).help(help))
+        let field = schema.field(name)?;
+        let word = Arg::new(positional_id(name)).value_name(name.to_uppercase()).required(may_be_required);
+        let word = word.help(help_of(field, None, None));
+        Some(if takes_the_rest(declared, name, field) { word.action(ArgAction::Append) } else { word })
     });
-    let flags = flags(declared, tool).filter_map(|flag| Some(flag_grammar(&flag, schema.field(&flag.argument)?)));
+    let flags = flags(declared, tool).filter_map(|flag| {
+        let option = flag_grammar(&flag, schema.field(&flag.argument)?);
+        Some(if declared.is_path(&flag.argument) && flag.sets.is_none() { option.value_name("PATH") } else { option })
+    });
     Command::new(&declared.name)
         .about(&declared.description)
         .args(positionals)
         .args(flags)
         .args((!listed.read_only).then(dry_run_flag))
         .args(output_flags())
+}
+
+fn takes_the_rest(declared: &Declared, name: &String, field: &Schema) -> bool {
+    declared.positionals.last() == Some(name) && field.items.as_ref().is_some_and(|item| item.kind == Kind::String)
 }
 
 fn flag_grammar(flag: &Flag, schema: &Schema) -> Arg {
@@ -99,21 +109,16 @@ pub fn run(app: App, printer: &Printer) -> Result<Exit> {
     let found = app.registry.commands().find(|(declared, ..)| declared.name == name);
     let (declared, tool, _) =
         found.ok_or_else(|| Error::new(code::USAGE_ERROR, format!("there is no command `{name}`")))?;
+    let (plugin, tool) = (app.registry.tool(&tool.name)?.0.manifest.name.clone(), &declared.part_of(tool));
 
     let mut arguments: Arguments =
         declared.presets.iter().map(|(name, value)| (name.clone(), value.as_str().into())).collect();
-    for flag in flags(declared, tool) {
-        let given = match &flag.sets {
-            Some(value) => app.line.switch(&flag_id(&flag)).then(|| value.as_str().into()),
-            None => app.line.matches.get_one::<Value>(&flag_id(&flag)).cloned().or(flag.default.map(Value::from)),
-        };
-        arguments.extend(given.map(|value| (flag.argument, value)));
-    }
-    let given = declared
-        .positionals
-        .iter()
-        .filter_map(|name| Some((name.clone(), app.line.option(&positional_id(name))?.into())));
-    arguments.extend(given);
+    arguments.extend(flags(declared, tool).filter_map(|flag| Some((flag.argument, flag.default?.into()))));
+    let switches = flags(declared, tool).filter(|flag| app.line.switch(&flag_id(flag)) && flag.sets.is_some());
+    let switches: Vec<_> = switches.filter_map(|flag| Some((flag.argument, Value::from(flag.sets?)))).collect();
+    let typed = typed_arguments(&app.line.matches, declared, tool);
+    let console = Console { plugin, files: named_files(declared, &typed), terminal: printer.terminal() };
+    arguments.extend(typed.into_iter().chain(switches));
     // Whether a positional is needed depends on the action, and can be known only to the plugin.
     let action = tool.select(&arguments).ok().map(|(action, _)| action);
     let is_taken = |name: &str| action.is_none_or(|action| action.input.field(name).is_some());
@@ -121,11 +126,38 @@ pub fn run(app: App, printer: &Printer) -> Result<Exit> {
     let usage = format!("usage: adtbox {name} {}", declared.positionals.join(" ").to_uppercase());
 
     let tool = tool.name.clone();
-    printer.outcome(invoke(app, tool, arguments).map_err(|error| match &*error.code {
+    printer.outcome(invoke(app, tool, arguments, Some(console)).map_err(|error| match &*error.code {
         code::INVALID_ARGUMENT if lacks_positional => {
             let hint = error.hint.iter().map(|hint| format!("{hint}\n      ")).collect::<String>() + &usage;
             Error::new(code::USAGE_ERROR, error.message).with_hint(hint)
         }
         _ => error,
     })?)
+}
+
+/// The values that the user typed, with none that the manifest chose.
+fn typed_arguments(matches: &ArgMatches, declared: &Declared, tool: &Tool) -> Arguments {
+    let options = flags(declared, tool).filter(|flag| flag.sets.is_none());
+    let options =
+        options.filter_map(|flag| Some((flag.argument.clone(), matches.get_one::<Value>(&flag_id(&flag))?.clone())));
+    let schema = tool.input_schema();
+    let words = declared.positionals.iter().filter_map(|name| {
+        let mut words = matches.get_many::<String>(&positional_id(name))?.map(|word| Value::from(word.as_str()));
+        let value = if takes_the_rest(declared, name, schema.field(name)?) { words.collect() } else { words.next()? };
+        Some((name.clone(), value))
+    });
+    options.chain(words).collect()
+}
+
+fn named_files(declared: &Declared, typed: &Arguments) -> Files {
+    let paths = |arguments: &[String]| -> Vec<String> {
+        let values = arguments.iter().filter_map(|argument| typed.get(argument));
+        let values = values.flat_map(|value| value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice));
+        values.filter_map(Value::as_str).map(String::from).collect()
+    };
+    let (readable, mut writable) = (paths(&declared.reads), paths(&declared.writes));
+    if declared.write_switch.as_ref().is_some_and(|switch| typed.get(switch) == Some(&Value::Bool(true))) {
+        writable.extend(readable.clone());
+    }
+    Files { readable, writable, private: Vec::new() }
 }

@@ -72,7 +72,7 @@ fn tools(registry: &Registry) -> String {
     let mut page = String::from(
         "# Tools\n\nAn action that changes something also takes `dryRun`. Required arguments are marked `*`.\n\n",
     );
-    for (plugin, tool) in registry.tools() {
+    for (plugin, tool) in registry.tools().filter(|(_, tool)| tool.command_only.is_none()) {
         let summary = tool.description.lines().next().unwrap_or_default();
         _ = write!(page, "## {}\n\n{summary} From the plugin `{}`.\n\n", tool.name, plugin.manifest.name);
         let is_selector = |name: &String| Some(name) == tool.selector.as_ref();

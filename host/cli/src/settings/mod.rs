@@ -22,6 +22,7 @@ use serde::Serialize;
 
 use self::table::{Form, Reach, Setting};
 use crate::grammar::CommandLine;
+use crate::plugins::{system_folder, user_folder};
 
 const DOTENV: &str = ".env";
 const OPEN_WHEN_BLANK: &[&str] =
@@ -252,6 +253,19 @@ impl Settings {
             name: self.text(&table::SERVER_NAME).unwrap_or_default().to_owned(),
             system_label: label.map(String::from),
         })
+    }
+
+    /// What no plugin may read or write: it holds the logon, or decides what may run.
+    pub fn private_paths(&self) -> Vec<PathBuf> {
+        use table::{
+            CA_FILE, CLIENT_CERT, CLIENT_KEY, COOKIE_FILE, LOG_FILE, MANIFESTS, NODE_CA_FILE, PLUGINS, POLICY,
+        };
+        let files = [COOKIE_FILE, CLIENT_CERT, CLIENT_KEY, CA_FILE, NODE_CA_FILE, LOG_FILE].map(|it| self.path(&it));
+        let lists = [POLICY, PLUGINS, MANIFESTS].map(|setting| self.paths(&setting));
+        let folders = [self.cache_dir(), data_dir().ok(), user_folder(), Some(system_folder())];
+        let others = [Some(DOTENV.into()), self.deny_file(), env::current_exe().ok()];
+        let paths = files.into_iter().chain(folders).chain(others).flatten().chain(lists.concat());
+        paths.filter_map(|path| fs::canonicalize(path).ok()).collect()
     }
 
     pub fn cache_dir(&self) -> Option<PathBuf> {

@@ -78,7 +78,7 @@ impl Settings {
             .map_err(|error| format!("{} is not a JSON array of strings: {error}", path.display()))
     }
 
-    fn deny_file(&self) -> Option<PathBuf> {
+    pub(super) fn deny_file(&self) -> Option<PathBuf> {
         let text = self.text(&table::DENY_ACTIONS)?;
         let has_drive = matches!(text.as_bytes(), [letter, b':', b'/' | b'\\', ..] if letter.is_ascii_alphabetic());
         let is_path = has_drive || ["/", "./", "../", "~/", ".\\", "..\\"].iter().any(|start| text.starts_with(start));

@@ -1,14 +1,24 @@
-//! `context`: the log, progress, the clock and the plugin's own settings.
+//! `context`: the log, progress, the clock, the verdict and the plugin's own settings.
 
+use std::sync::Arc;
 use std::time::Duration;
 
+use adtbox_sap::locked;
+use tokio::time::Instant;
+
+use super::tools::MAX_AT_ONCE;
 use super::wit::context;
 use crate::audit::{Event, Level};
 use crate::sandbox::Guest;
+use crate::{Conclusion, Console, Terminal};
 
 const MAX_LOG_LINES: usize = 1000;
 
 impl Guest {
+    pub(super) fn console(&self) -> Option<&Arc<Console>> {
+        self.onward.console.as_ref()
+    }
+
     pub(super) fn write_log(&mut self, level: Level, message: &str) {
         self.log_lines += 1;
         let message = match self.log_lines {
@@ -46,7 +56,32 @@ impl context::Host for Guest {
     }
 
     async fn sleep(&mut self, milliseconds: u64) -> wasmtime::Result<()> {
-        tokio::time::sleep(Duration::from_millis(milliseconds)).await;
+        let left = locked(&self.call.cutoff).map_or(Duration::MAX, |cutoff| cutoff - Instant::now());
+        tokio::time::sleep(Duration::from_millis(milliseconds).min(left)).await;
         Ok(())
+    }
+
+    async fn set_verdict(&mut self, verdict: String) -> wasmtime::Result<()> {
+        self.conclusion = match verdict.as_str() {
+            "passed" => Conclusion::Passed,
+            "failed" => Conclusion::Failed,
+            _ => Conclusion::Incomplete,
+        };
+        Ok(())
+    }
+
+    async fn limit_time(&mut self, milliseconds: u64) -> wasmtime::Result<()> {
+        *locked(&self.call.cutoff) = Instant::now().checked_add(Duration::from_millis(milliseconds));
+        Ok(())
+    }
+
+    async fn terminal(&mut self) -> wasmtime::Result<Option<String>> {
+        let terminal = self.console().and_then(|console| console.terminal);
+        self.is_coloured = terminal == Some(Terminal::Colour);
+        Ok(terminal.map(|_| if self.is_coloured { "colour" } else { "plain" }.to_owned()))
+    }
+
+    async fn cores(&mut self) -> wasmtime::Result<u32> {
+        Ok(std::thread::available_parallelism().map_or(1, usize::from).min(MAX_AT_ONCE) as u32)
     }
 }

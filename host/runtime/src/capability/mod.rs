@@ -2,6 +2,7 @@
 
 mod adt;
 mod context;
+mod files;
 mod objects;
 mod system;
 mod tools;

@@ -2,11 +2,16 @@
 
 use adtbox_adt::{Error, Result, code};
 use adtbox_manifest::Arguments;
+use adtbox_policy::{Effects, Layer};
+use futures_util::{StreamExt, stream};
+use tokio_util::task::AbortOnDropHandle;
 
 use super::Answer;
 use super::wit::tools;
 use crate::sandbox::Guest;
 use crate::{Limits, Outcome};
+
+pub(super) const MAX_AT_ONCE: usize = 8;
 
 impl Guest {
     fn dependency_arguments(&self, tool: &str, arguments: &str) -> Result<Arguments> {
@@ -26,18 +31,54 @@ impl Guest {
 
 impl tools::Host for Guest {
     async fn call(&mut self, tool: String, arguments: String) -> Answer<tools::Output> {
-        // Parsed JSON is many times the size of its text.
-        self.memory.check_room(arguments.len().saturating_mul(8))?;
+        self.memory.check_room(parsed_size(&arguments))?;
         let mut link = self.onward.clone();
         link.limits = Limits { memory_bytes: self.memory.room(), ..link.limits };
         let result = match self.dependency_arguments(&tool, &arguments) {
             Ok(arguments) => link.run_nested(tool, arguments).await?,
             Err(error) => Err(error),
         };
-        self.answer(result.map(|Outcome { text, data, notes, .. }| tools::Output {
-            text,
-            data: data.map(|data| serde_json::Value::Object(data).to_string()),
-            notes,
-        }))
+        self.answer(result.map(to_wire))
     }
+
+    async fn call_all(
+        &mut self,
+        calls: Vec<(String, String)>,
+    ) -> wasmtime::Result<Vec<Result<tools::Output, tools::Error>>> {
+        self.memory.check_room(calls.iter().map(|(_, arguments)| parsed_size(arguments)).sum())?;
+        let at_once = calls.len().clamp(1, MAX_AT_ONCE);
+        let mut link = self.onward.clone();
+        link.limits = Limits { memory_bytes: self.memory.room() / at_once, ..link.limits };
+        // A task that is aborted may run on for a moment, so none may be able to take a lock.
+        link.authority = link.authority.narrowed([Layer::action("a call beside others", Effects::HARMLESS)]);
+        let parse = |(tool, arguments): (String, String)| Ok((self.dependency_arguments(&tool, &arguments)?, tool));
+        let calls: Vec<Result<_>> = calls.into_iter().map(parse).collect();
+        let start = |call: Result<(Arguments, String)>| {
+            let link = link.clone();
+            AbortOnDropHandle::new(tokio::spawn(async move {
+                match call {
+                    Ok((arguments, tool)) => Ok::<_, Error>(link.run_nested(tool, arguments).await?.map(to_wire)),
+                    Err(error) => Ok(Err(error)),
+                }
+            }))
+        };
+        let mut results = stream::iter(calls).map(start).buffered(at_once).boxed();
+        let (mut answers, mut held_bytes) = (Vec::new(), 0);
+        while let Some(result) = results.next().await {
+            let result = result??;
+            held_bytes += result.iter().flat_map(|it| it.text.iter().chain(&it.data)).map(String::len).sum::<usize>();
+            self.memory.check_room(held_bytes)?;
+            answers.push(self.answer(result)?);
+        }
+        Ok(answers)
+    }
+}
+
+/// Parsed JSON is many times the size of its text.
+fn parsed_size(json: &str) -> usize {
+    json.len().saturating_mul(8)
+}
+
+fn to_wire(Outcome { text, data, notes, .. }: Outcome) -> tools::Output {
+    tools::Output { text, data: data.map(|data| serde_json::Value::Object(data).to_string()), notes }
 }

@@ -11,8 +11,8 @@ use similar::TextDiff;
 
 use super::Step;
 use super::plan::{Plan, Planned};
-use crate::Outcome;
 use crate::call::{Call, limit_exceeded};
+use crate::{Conclusion, Outcome};
 
 /// Past this, the diff is still right but may not be the shortest.
 const DIFF_EFFORT: Duration = Duration::from_secs(2);
@@ -97,7 +97,8 @@ impl Preview {
         let stopped_at = self.stopped_at.as_deref();
         let complete = stopped_at.is_none() && self.failures.is_empty();
         let report = Report { dry_run: true, complete, changes: &self.changes, stopped_at, failures: &self.failures };
-        Outcome { incomplete: !report.complete, ..Outcome::of(text.trim_end_matches('\n').to_owned(), &report) }
+        let conclusion = if report.complete { Conclusion::Passed } else { Conclusion::Incomplete };
+        Outcome { conclusion, ..Outcome::of(text.trim_end_matches('\n').to_owned(), &report) }
     }
 }
 

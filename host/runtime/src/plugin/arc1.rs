@@ -69,7 +69,7 @@ impl Plugin {
         }
         let load = || {
             check_file(path)?;
-            let text = read_limited(path).map_err(|error| error.to_string())?;
+            let text = read_limited(path, super::MAX_COMPONENT_BYTES).map_err(|error| error.to_string())?;
             let text = String::from_utf8(text).map_err(|_| "it is not UTF-8")?;
             let manifest = manifest_of(
                 serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| error.to_string())?,

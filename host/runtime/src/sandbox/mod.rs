@@ -24,7 +24,7 @@ use crate::capability::bindings;
 use crate::capability::wasi::Wasi;
 use crate::chain::Link;
 use crate::plugin::Origin;
-use crate::{Outcome, Plugin, Registry};
+use crate::{Conclusion, Outcome, Plugin, Registry};
 
 const MAX_RESOURCES: usize = 10_000;
 
@@ -42,6 +42,8 @@ pub(crate) struct Guest {
     pub held_locks: Vec<u32>,
     pub memory: Memory,
     pub log_lines: usize,
+    pub conclusion: Conclusion,
+    pub is_coloured: bool,
     pub wasi: Option<Box<Wasi>>,
 }
 
@@ -109,6 +111,8 @@ impl Sandbox {
             held_locks: Vec::new(),
             memory,
             log_lines: 0,
+            conclusion: Conclusion::Passed,
+            is_coloured: false,
             wasi: None,
         };
         let mut store = Store::new(&machinery.engine, guest);
@@ -125,8 +129,9 @@ impl Sandbox {
         if store.data().onward.depth > 1 {
             store.data_mut().release_locks().await;
         }
+        let Guest { conclusion, is_coloured, .. } = store.into_data();
         match returned.map_err(|error| failed("crashed", error))? {
-            Ok(output) => accept_output(plugin, output, output_limit),
+            Ok(output) => Ok(Outcome { conclusion, is_coloured, ..accept_output(plugin, output, output_limit)? }),
             Err(error) => Err(accept_error(error)),
         }
     }
@@ -188,7 +193,7 @@ fn accept_output(plugin: &Plugin, output: bindings::Output, limit: usize) -> Res
             format!("plugin `{}` gave data that is no JSON object: {error}", plugin.manifest.name),
         )
     })?;
-    Ok(Outcome { text, data, notes, incomplete: false })
+    Ok(Outcome { text, data, notes, ..Outcome::default() })
 }
 
 fn accept_error(bindings::Error { code, message, hint }: bindings::Error) -> Error {

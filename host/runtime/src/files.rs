@@ -1,0 +1,116 @@
+//! Which local files a command's plugin may touch, and how they are read and written.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+use adtbox_adt::{Error, Result, code};
+use walkdir::WalkDir;
+
+const MAX_FILE_BYTES: u64 = 32 << 20;
+const MAX_LISTED: usize = 200_000;
+const STDIN: &str = "-";
+
+/// The paths as the user typed them.
+#[derive(Debug, Default)]
+pub struct Files {
+    pub readable: Vec<String>,
+    pub writable: Vec<String>,
+    /// Files and folders that hold the logon or decide what runs, with their links resolved.
+    pub private: Vec<PathBuf>,
+}
+
+impl Files {
+    pub fn has_paths(&self) -> bool {
+        !self.readable.is_empty() || !self.writable.is_empty()
+    }
+
+    pub(crate) fn list(&self, path: &str) -> Result<Vec<String>> {
+        self.check(&self.readable, path)?;
+        if path == STDIN || !fs::metadata(path).map_err(|error| failure(path, "read", &error))?.is_dir() {
+            return Ok(vec![path.to_owned()]);
+        }
+        let walk = WalkDir::new(path).sort_by_file_name().into_iter();
+        let mut found = Vec::new();
+        for entry in walk.filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry.file_name())) {
+            let entry = entry.map_err(|error| failure(path, "listed", &error.into()))?;
+            if found.len() == MAX_LISTED {
+                let message = format!("{path} holds more than {MAX_LISTED} files");
+                return Err(Error::new(code::LIMIT_EXCEEDED, message).with_hint("name a folder further down"));
+            }
+            found.extend(entry.file_type().is_file().then(|| entry.path().to_string_lossy().into_owned()));
+        }
+        Ok(found)
+    }
+
+    pub(crate) fn read(&self, path: &str) -> Result<Vec<u8>> {
+        let is_named = self.check(&self.readable, path)?;
+        let mut content = Vec::new();
+        let read = match path {
+            STDIN => io::stdin().take(MAX_FILE_BYTES + 1).read_to_end(&mut content),
+            _ => File::open(path).and_then(|file| {
+                // A named one may be a pipe. In a folder, the stated size keeps the files of /proc empty.
+                let size = if is_named { u64::MAX } else { file.metadata()?.len() };
+                file.take(size.min(MAX_FILE_BYTES + 1)).read_to_end(&mut content)
+            }),
+        };
+        if read.map_err(|error| failure(path, "read", &error))? as u64 > MAX_FILE_BYTES {
+            return Err(Error::new(code::LIMIT_EXCEEDED, format!("{path} is larger than 32 MiB")));
+        }
+        Ok(content)
+    }
+
+    pub(crate) fn write(&self, path: &str, content: &[u8]) -> Result<()> {
+        self.check(&self.writable, path)?;
+        if path == STDIN {
+            return Err(Error::new(code::USAGE_ERROR, "`-` is no file to write").with_hint("name a file"));
+        }
+        replace_file(Path::new(path), content).map_err(|error| failure(path, "written", &error))
+    }
+
+    /// Whether the user named this very path, rather than a folder that holds it.
+    fn check(&self, named: &[String], path: &str) -> Result<bool> {
+        let refusal = |why: &str| Error::new(code::POLICY_DENIED, format!("the plugin may not use {path:.300}: {why}"));
+        let real = fs::canonicalize(path).ok();
+        if real.as_ref().is_some_and(|real| self.private.iter().any(|private| real.starts_with(private))) {
+            return Err(refusal("it belongs to adtbox's own configuration"));
+        }
+        if named.iter().any(|named| named == path) {
+            return Ok(true);
+        }
+        let is_within = |folder: PathBuf| {
+            let real = real.as_ref().filter(|real| real.is_file() || real.is_dir());
+            real.and_then(|real| real.strip_prefix(folder).ok()).is_some_and(|below| !below.iter().any(is_hidden))
+        };
+        if named.iter().filter_map(|folder| fs::canonicalize(folder).ok()).any(is_within) {
+            return Ok(false);
+        }
+        Err(refusal("it was not named for this on the command line, and is no visible file in a folder that was"))
+    }
+}
+
+fn is_hidden(name: &std::ffi::OsStr) -> bool {
+    name.as_encoded_bytes().starts_with(b".")
+}
+
+fn failure(path: &str, verb: &str, error: &io::Error) -> Error {
+    Error::new(code::IO_ERROR, format!("{path:.300} cannot be {verb}: {error}"))
+}
+
+/// A reader sees the old content or the new, never a part. Links and permissions stay as they are.
+pub fn replace_file(path: &Path, content: &[u8]) -> io::Result<()> {
+    let existing = fs::metadata(path).ok();
+    match &existing {
+        // Such as /dev/stdout.
+        Some(existing) if !existing.is_file() => return fs::write(path, content),
+        Some(existing) if existing.permissions().readonly() => return Err(io::Error::other("it is read-only")),
+        _ => {}
+    }
+    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+    let folder = path.parent().unwrap_or(&path);
+    // Unlike a usual temporary file, this gets the permissions of any new file.
+    let mut draft = tempfile::Builder::new().make_in(folder, |draft| File::create_new(draft))?;
+    existing.iter().try_for_each(|existing| draft.as_file().set_permissions(existing.permissions()))?;
+    draft.write_all(content)?;
+    draft.persist(&path).map(drop).map_err(|failed| failed.error)
+}

@@ -1,0 +1,54 @@
+//! What a check of a package covers.
+
+use std::collections::BTreeSet;
+
+use adtbox_sdk::reply::{Package, SearchHit};
+use adtbox_sdk::{Error, ObjectRef, Result, adt, code};
+
+/// SAP's search reports no total, so a reply with this many rows may be cut.
+pub const SEARCH_LIMIT: u32 = 1000;
+
+/// A misspelt package would check as cleanly as an empty one. Gives the name in upper case.
+/// 7.50 has no endpoint for packages, and there a caller must not take "no objects" for a pass.
+pub fn existing(name: &str) -> Result<String> {
+    let name = ObjectRef::checked_name(name)?;
+    match Package::parse(adt::send(Package::request(&name))?) {
+        Err(error) if error.is(code::NOT_FOUND) => {
+            Err(Error { message: format!("package {name} was not found"), ..error })
+        }
+        Err(error) if error.is(code::CAPABILITY_NOT_AVAILABLE) => Ok(name),
+        package => package.map(|_| name),
+    }
+}
+
+/// The package and all below it. Each level is read concurrently.
+pub fn subtree(root: &str) -> Result<BTreeSet<String>> {
+    let (mut found, mut level) = (BTreeSet::from([root.to_owned()]), vec![root.to_owned()]);
+    while !level.is_empty() {
+        let replies = adt::send_all(level.drain(..).map(|name| Package::tree_request(&name)));
+        for reply in replies {
+            level.extend(Package::parse_subpackages(reply?)?.into_iter().filter(|name| found.insert(name.clone())));
+        }
+    }
+    Ok(found)
+}
+
+/// The objects that really lie in these packages. `types`, such as `CLAS/OC`, narrows them unless it is empty.
+/// A search that may be cut is `CHECK_INCOMPLETE`.
+pub fn members(packages: &BTreeSet<String>, types: &[&str]) -> Result<Vec<SearchHit>> {
+    let search = |package| SearchHit::request("*", SEARCH_LIMIT).query("packageName", package);
+    let mut members = Vec::new();
+    for (package, reply) in packages.iter().zip(adt::send_all(packages.iter().map(search))) {
+        let hits = SearchHit::parse_all(reply?)?;
+        if hits.len() >= SEARCH_LIMIT as usize {
+            let message = format!(
+                "the search of package {package} reached {SEARCH_LIMIT} rows, so its objects are not all known"
+            );
+            return Err(Error::new(code::CHECK_INCOMPLETE, message).with_hint("check its objects in smaller packages"));
+        }
+        // The search also finds what lies in subpackages.
+        let is_wanted = |hit: &SearchHit| types.is_empty() || types.contains(&hit.object_type.as_str());
+        members.extend(hits.into_iter().filter(|hit| hit.package_name.eq_ignore_ascii_case(package) && is_wanted(hit)));
+    }
+    Ok(members)
+}
