@@ -1,5 +1,6 @@
 //! Finds what a request would do, from the request alone.
 
+use adtbox_adt::reply::code::QUICKFIXES;
 use adtbox_adt::xml::{Element, ns};
 use adtbox_adt::{AdtPath, Error, ObjectRef, ObjectType, Request, Result};
 
@@ -67,7 +68,8 @@ fn find_route(request: &Request, sender: Sender) -> Result<(&'static Route, Matc
     let candidates = routes::all().filter(|route| route.method == request.method).filter(is_selected);
     let mut matching = candidates.filter_map(|route| Some((route, route.matches(segments)?)));
     let (route, found) = matching.next().ok_or("the route table does not list it")?;
-    if sender == Sender::Plugin && (route.effects.contains(Effect::Write) || route.conduct == Conduct::Cleanup) {
+    let changes_object = route.effects.contains(Effect::Write) && !matches!(route.body, Body::Fix);
+    if sender == Sender::Plugin && (changes_object || route.conduct == Conduct::Cleanup) {
         return Err("objects are changed through a change set or a lock, not by a plain request".into());
     }
     let parameters: Vec<_> =
@@ -116,6 +118,7 @@ fn read_body(request: &Request, kind: Body, found: &Match) -> Result<(Option<Ele
     let root = match kind {
         Body::None if !text.is_empty() => return Err("it may not have a body".into()),
         Body::None | Body::Text => return Ok((None, Vec::new())),
+        Body::CheckedText(test) => return test(text).map(|()| (None, Vec::new())),
         _ => Element::parse(text).map_err(|why| format!("its body cannot be read, because {why}"))?,
     };
     let targets = match kind {
@@ -123,6 +126,8 @@ fn read_body(request: &Request, kind: Body, found: &Match) -> Result<(Option<Ele
             vec![new_package(&root, found.collection).ok_or("its body does not name exactly one package")?]
         }
         Body::References => references(&root).map_err(|error| error.message)?,
+        Body::Fix => fixed_objects(&root).map_err(|error| error.message)?,
+        Body::Rooted(namespace, name) if !root.is(namespace, name) => return Err(format!("its body is no <{name}>")),
         Body::Checked(test) => test(&root).map(|()| Vec::new())?,
         _ => Vec::new(),
     };
@@ -151,6 +156,25 @@ fn references(root: &Element) -> Result<Vec<Target>> {
         let uris = [reference.core("uri")].into_iter().chain(reference.attribute(ns::CORE, "parentUri"));
         for uri in uris {
             targets.extend(objects_in(uri)?.into_iter().map(Target::Object));
+        }
+    }
+    Ok(targets)
+}
+
+/// The objects of the source that is fixed and of every other source that is sent along.
+fn fixed_objects(root: &Element) -> Result<Vec<Target>> {
+    if !root.is(QUICKFIXES, "proposalRequest") || root.select("input/objectReference").is_empty() {
+        return Err(Error::invalid_argument("its body does not name the source to fix"));
+    }
+    let (mut targets, mut open) = (Vec::new(), vec![root]);
+    while let Some(element) = open.pop() {
+        open.extend(&element.children);
+        let uris = element.attributes.iter().filter(|it| it.name.to_ascii_lowercase().ends_with("uri"));
+        for uri in uris {
+            targets.extend(objects_in(&uri.value)?.into_iter().map(Target::Object));
+        }
+        if element.name == "objectReference" && element.core("uri").is_empty() {
+            return Err(Error::invalid_argument("a reference in its body has no URI"));
         }
     }
     Ok(targets)

@@ -180,7 +180,12 @@ impl Call {
 
     /// Takes a change that the host has built through the gate, finding the package of each target.
     pub async fn approve_change(&self, request: Request) -> Result<Approved> {
-        let classified = self.classify(request)?;
+        self.approve_placed(self.classify(request)?).await
+    }
+
+    pub async fn approve_placed(&self, classified: Classified) -> Result<Approved> {
+        // What is refused anyway must not cost a look-up.
+        self.gated(self.authority.check_effects(classified.effects()))?;
         let mut placements = HashMap::new();
         for target in classified.targets() {
             placements.insert(target.clone(), self.place(target).await?);

@@ -1,9 +1,30 @@
 //! The diagnose family: SAPDiagnose, and the commands that judge its results.
 
+mod code;
 pub mod packages;
 
-use adtbox_sdk::Plugin;
+use adtbox_sdk::{Plugin, Tool};
+
+const DIAGNOSE: Tool = Tool::new(
+    "SAPDiagnose",
+    "Check and test ABAP code; read dumps, traces and logs. By action:",
+    &[
+        code::syntax::SYNTAX,
+        code::state::OBJECT_STATE,
+        code::quickfix::QUICKFIX,
+        code::quickfix::APPLY_QUICKFIX,
+        code::cds::CDS_SQL,
+        code::cds::CDS_TESTCASES,
+    ],
+);
 
 adtbox_sdk::export! {
     Plugin::new("diagnose", "Runs checks and tests, and reads dumps and traces")
+        .tools(&[
+            DIAGNOSE,
+            code::syntax::TOOL,
+        ])
+        .commands(&[
+            code::syntax::COMMAND,
+        ])
 }

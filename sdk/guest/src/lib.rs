@@ -39,7 +39,8 @@ pub mod system;
 pub mod tools;
 
 pub use adtbox_adt::{
-    AdtPath, Error, ObjectRef, Part, Request, Response, Result, code, percent_decode, reply, short_type, xml,
+    AdtPath, Error, ObjectRef, Part, Request, Response, Result, code, normalize_source, percent_decode, reply,
+    short_type, xml,
 };
 pub use adtbox_sdk_macros::{action, arguments};
 pub use declare::{Command, Flag, Plugin, Route, Setting, Tool};

@@ -40,7 +40,6 @@ pub const AREAS: &[Area] = &[
 /// What the areas remember between requests.
 #[derive(Default)]
 pub struct States {
-    pub code: code::State,
     pub unit: unit::State,
     pub atc: atc::State,
     pub monitoring: monitoring::State,

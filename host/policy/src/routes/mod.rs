@@ -34,6 +34,12 @@ pub enum Body {
     Xml,
     /// As `Xml`, and it must pass this test, whose error says why not.
     Checked(fn(&Element) -> Result<(), String>),
+    /// As `Xml`, with a root of this namespace and name.
+    Rooted(&'static str, &'static str),
+    /// Text that must pass this test.
+    CheckedText(fn(&str) -> Result<(), String>),
+    /// XML that names the sources of a quick fix.
+    Fix,
     /// XML that names the new object's package.
     NewObject,
     /// XML that names every object it acts on.

@@ -44,10 +44,10 @@ async fn read(call: &Call, routes: &[ExtraRoute], request: Request) -> Result<Re
     call.send(&call.approve_plain(classified)?).await
 }
 
-/// A run, or a change on the plugin's own route, is a mutation that no change set describes.
+/// A run, a quick fix, or a change on the plugin's own route, is a mutation that no change set describes.
 async fn send(call: &Call, routes: &[ExtraRoute], request: Request) -> Result<Response> {
     let step = format!("{:.10} {:.200}", request.method, request.path.to_string());
-    let approved = match call.approve_plain(call.classify_own(request, routes)?) {
+    let approved = match call.approve_placed(call.classify_own(request, routes)?).await {
         Err(error) if error.is(code::DRY_RUN_INCOMPLETE) => return Err(locked(&call.scope.preview).stop_at(step)),
         approved => approved?,
     };

@@ -6,7 +6,7 @@ use crate::routes::{AREAS, Call, Outcome};
 use crate::xml::{ATOM, Element, Namespace, namespace};
 use crate::{Profile, SYSTEM_ID, kinds};
 
-use super::packages;
+use super::{code, packages};
 
 const APP: Namespace = namespace("app", "http://www.w3.org/2007/app");
 const COMPATIBILITY: Namespace = namespace("compatibility", "http://www.sap.com/adt/compatibility");
@@ -53,7 +53,8 @@ fn workspace(title: &str, collections: impl IntoIterator<Item = Element>) -> Ele
 }
 
 fn service((path, title, term, category): Service) -> Element {
-    collection(path, title, &[], (term, &format!("http://www.sap.com/adt/categories/{category}")))
+    let accepted = code::ACCEPTED.iter().find(|(own, _)| *own == path).map(|(_, media_type)| *media_type);
+    collection(path, title, accepted.as_slice(), (term, &format!("http://www.sap.com/adt/categories/{category}")))
 }
 
 fn collection(path: &str, title: &str, accepted: &[&str], (term, scheme): (&str, &str)) -> Element {

@@ -1,0 +1,139 @@
+//! SAP's syntax check, as an action and as a command that judges it.
+
+use adtbox_report::{Colour, Finding, Grouping, Report};
+use adtbox_sdk::context::{self, Terminal};
+use adtbox_sdk::reply::Severity;
+use adtbox_sdk::reply::code::{Position, SyntaxCheck, SyntaxMessage};
+use adtbox_sdk::{
+    Command, Error, Flag, ObjectRef, Output, Result, Tool, Verdict, action, adt, arguments, code, files,
+    normalize_source,
+};
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde::Serialize;
+
+pub const TOOL: Tool = Tool::new("SyntaxCommand", "Check syntax.", &[JUDGE]).command_only("SAPDiagnose.syntax");
+
+pub const COMMAND: Command = Command::new("syntax", "SyntaxCommand", "Run SAP's syntax check; errors exit 1")
+    .positionals(&["type", "name"])
+    .flags(&[Flag::new("source-version", "version")])
+    .reads(&["file"]);
+
+#[arguments]
+pub enum Version {
+    Active,
+    Inactive,
+}
+
+#[arguments]
+pub struct SyntaxArguments {
+    #[arg(rename = "type")]
+    kind: String,
+    name: String,
+    #[arg(default = "active")]
+    version: Version,
+    source: Option<String>,
+}
+
+/// check type+name, or unsaved source. checked=false is no pass.
+#[action(effects(read), idempotent)]
+pub fn syntax(arguments: SyntaxArguments) -> Result<Output> {
+    let object = super::object(&arguments.kind, &arguments.name)?;
+    let outcome = check(&object, arguments.version, arguments.source)?;
+    // What a check found is the call's result and no failure of it.
+    let verdict = if outcome.checked { Verdict::Passed } else { Verdict::Incomplete };
+    Ok(Output::json(&outcome)?.with_verdict(verdict))
+}
+
+#[arguments]
+pub struct CommandArguments {
+    /// The object's type, such as CLAS.
+    #[arg(rename = "type")]
+    kind: String,
+    /// The object's name.
+    name: String,
+    /// `inactive` checks the draft.
+    #[arg(default = "active")]
+    version: Version,
+    /// Check this file as the object's main source. Nothing is saved.
+    file: Option<String>,
+}
+
+/// Errors fail, and a check that SAP did not run is incomplete.
+#[action(effects(read), idempotent)]
+fn judge(arguments: CommandArguments) -> Result<Output> {
+    let source = arguments.file.as_deref().map(read_source).transpose()?;
+    let object = super::object(&arguments.kind, &arguments.name)?;
+    let outcome = check(&object, arguments.version, source)?;
+    let output = match context::terminal() {
+        Some(terminal) => Output::text(for_people(&object, &outcome, terminal).trim_end()),
+        None => Output::json(&outcome)?,
+    };
+    Ok(output.with_verdict(match outcome {
+        Outcome { checked: false, .. } => Verdict::Incomplete,
+        Outcome { has_errors: true, .. } => Verdict::Failed,
+        _ => Verdict::Passed,
+    }))
+}
+
+/// A blank file is more likely a failed export than a source, and an include would pass with it.
+fn read_source(path: &str) -> Result<String> {
+    match String::from_utf8(files::read(path)?).map(|text| normalize_source(&text)) {
+        Err(_) => Err(Error::new(code::USAGE_ERROR, format!("{path} is not UTF-8 text")).with_hint("save it as UTF-8")),
+        Ok(text) if text.trim().is_empty() => Err(Error::new(code::USAGE_ERROR, format!("{path} is empty"))),
+        Ok(text) => Ok(text),
+    }
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Outcome {
+    has_errors: bool,
+    messages: Vec<SyntaxMessage>,
+    checked: bool,
+}
+
+fn check(object: &ObjectRef, version: Version, source: Option<String>) -> Result<Outcome> {
+    let version = match version {
+        Version::Active => "active",
+        Version::Inactive => "inactive",
+    };
+    let unsaved = source.map(|source| BASE64_STANDARD.encode(normalize_source(&source)));
+    let reply = adt::send(SyntaxCheck::request(object, version, unsaved))?;
+    let SyntaxCheck { mut messages, gap } = match SyntaxCheck::parse(object, reply) {
+        Err(error) if error.is(code::SAP_INVALID_RESPONSE) => {
+            SyntaxCheck { messages: Vec::new(), gap: Some(error.message) }
+        }
+        check => check?,
+    };
+    let checked = gap.is_none();
+    // A script that reads only `hasErrors` must not take a gap for a pass either.
+    messages.extend(gap.map(|gap| SyntaxMessage {
+        severity: Severity::Error,
+        text: format!("{object} was not checked. {gap}"),
+        position: Position::default(),
+        uri: None,
+    }));
+    Ok(Outcome { has_errors: messages.iter().any(|message| message.severity == Severity::Error), messages, checked })
+}
+
+fn for_people(object: &ObjectRef, outcome: &Outcome, terminal: Terminal) -> String {
+    let (messages, gaps) = outcome.messages.split_at(outcome.messages.len() - usize::from(!outcome.checked));
+    let findings = messages.iter().map(|message| {
+        let severity = match message.severity {
+            Severity::Error => adtbox_report::Severity::Error,
+            Severity::Warning => adtbox_report::Severity::Warning,
+            Severity::Info => adtbox_report::Severity::Info,
+        };
+        // The line may be one of an include.
+        let source = message.uri.as_deref().and_then(|uri| uri.split('#').next());
+        Finding {
+            object: Some(object.to_string()),
+            file: source.map(String::from),
+            start: Some(adtbox_report::Position::new(message.position.line, message.position.column.saturating_add(1))),
+            ..Finding::new("syntax", severity, &message.text)
+        }
+    });
+    let mut report = Report::new("Syntax check", findings.collect(), Some(adtbox_report::Severity::Error));
+    report.gaps.extend(gaps.iter().map(|gap| gap.text.clone()));
+    report.annotated(Grouping::ByObject, if terminal == Terminal::Colour { Colour::Ansi } else { Colour::Off })
+}

@@ -1,1 +1,0 @@
-//! Questions about one object's code: syntax checks, quick fixes and CDS.
