@@ -16,13 +16,23 @@ pub mod ns {
     pub const ASX: &str = "http://www.sap.com/abapxml";
     pub const ATOM: &str = "http://www.w3.org/2005/Atom";
     pub const CLASS: &str = "http://www.sap.com/adt/oo/classes";
+    /// Object sets, in the requests of the public APIs.
+    pub const OSL: &str = "http://www.sap.com/api/osl";
+    pub const XSI: &str = "http://www.w3.org/2001/XMLSchema-instance";
 }
 
 const MAX_DEPTH: usize = 128;
 /// Bound to the prefix `xml`, and never declared.
 const XML_NAMESPACE: &str = "http://www.w3.org/XML/1998/namespace";
-const PREFIXES: &[(&str, &str)] =
-    &[(ns::CORE, "adtcore"), (ns::ASX, "asx"), (ns::CLASS, "class"), (XML_NAMESPACE, "xml")];
+/// `osl` must keep its name, because values of `xsi:type` refer to it.
+const PREFIXES: &[(&str, &str)] = &[
+    (ns::CORE, "adtcore"),
+    (ns::ASX, "asx"),
+    (ns::CLASS, "class"),
+    (ns::OSL, "osl"),
+    (ns::XSI, "xsi"),
+    (XML_NAMESPACE, "xml"),
+];
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Element {

@@ -147,11 +147,11 @@ settings! {
         /// Seconds for one activation request.
         LONG_TIMEOUT = "ADTBOX_LONG_TIMEOUT".default("600");
         /// Seconds for one whole tool call.
-        CALL_TIMEOUT = "ADTBOX_CALL_TIMEOUT".default("900");
+        CALL_TIMEOUT = "ADTBOX_CALL_TIMEOUT".default("3700");
         /// Requests in flight to SAP, for all calls together. An unlock that has waited a second may exceed it.
         MAX_CONCURRENT = "ARC1_MAX_CONCURRENT".default("10");
         /// Requests that one call may make, not counting the connection's own repeats.
-        MAX_REQUESTS = "ADTBOX_MAX_REQUESTS".default("5000");
+        MAX_REQUESTS = "ADTBOX_MAX_REQUESTS".default("20000");
         /// The size of one reply from SAP, decompressed.
         MAX_RESPONSE_BYTES = "ADTBOX_MAX_RESPONSE_BYTES".default("33554432");
         /// The size of one call's result.
