@@ -77,7 +77,7 @@ pub fn unconnected(settings: &Settings, ceiling: Layer, denied: DenyList) -> Res
         ceiling,
         denied,
         limits: settings.limits()?,
-        plugin_settings: settings.plugin_settings.clone(),
+        plugin_settings: settings.plugin_settings()?,
         compiled_dir: settings.cache_dir().map(|folder| folder.join("compiled")),
         facts_dir: None,
     })

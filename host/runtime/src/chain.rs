@@ -42,7 +42,8 @@ impl Link {
         dry_run: bool,
     ) -> Result<Outcome> {
         let mut admitted = self.admit(tool, arguments, scopes)?;
-        let is_preview = dry_run && admitted.mutates;
+        let may_write_files = self.console.as_ref().is_some_and(|console| !console.files.writable.is_empty());
+        let is_preview = dry_run && (admitted.mutates || may_write_files);
         if is_preview {
             admitted.authority = admitted.authority.for_dry_run();
         }

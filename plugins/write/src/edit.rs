@@ -4,6 +4,8 @@ use adtbox_sdk::objects::ChangeSet;
 use adtbox_sdk::{Error, ObjectRef, Output, Part, Result, action, arguments};
 use serde::Serialize;
 
+use crate::lint;
+
 #[arguments]
 #[derive(Clone, Copy, PartialEq)]
 pub enum Writable {
@@ -42,6 +44,8 @@ pub struct CreateArguments {
     description: Option<String>,
     /// The transport request, not a task. Not needed in a local package, or if a request already holds the object.
     transport: Option<String>,
+    /// false saves a source that the linter refuses.
+    lint_before_write: Option<bool>,
 }
 
 /// make a new object, with `source` if given.
@@ -56,11 +60,14 @@ pub fn create(arguments: CreateArguments) -> Result<Output> {
     let package = ObjectRef::checked_name(&arguments.package)?;
     let mut changes = ChangeSet::new(arguments.transport.as_deref());
     changes.create(&object, &package, arguments.description.as_deref().unwrap_or(object.name()));
+    let mut note = None;
     if let Some(source) = &arguments.source {
+        note = lint::check(&object, Part::Main, source, arguments.lint_before_write)?;
         changes.write_source(&object, Part::Main, source);
     }
     let and_source = if arguments.source.is_some() { " and wrote source code" } else { "" };
-    report(changes, "create", &object, format!("Created {object} in package {package}{and_source}."))
+    let text = format!("Created {object} in package {package}{and_source}.");
+    Ok(report(changes, "create", &object, text)?.with_notes(note))
 }
 
 #[arguments]
@@ -72,6 +79,7 @@ pub struct UpdateArguments {
     /// update of a CLAS: definitions, implementations, macros or testclasses instead of the main source.
     include: Option<String>,
     transport: Option<String>,
+    lint_before_write: Option<bool>,
 }
 
 /// replace the whole source, or one include of a class.
@@ -81,10 +89,11 @@ pub fn update(arguments: UpdateArguments) -> Result<Output> {
     // Only a class has includes. For other types the argument is filler.
     let include = arguments.include.filter(|_| arguments.kind == Writable::Class);
     let part = include.as_deref().map_or(Ok(Part::Main), Part::parse)?;
+    let note = lint::check(&object, part, &arguments.source, arguments.lint_before_write)?;
     let mut changes = ChangeSet::new(arguments.transport.as_deref());
     changes.write_source(&object, part, &arguments.source);
     let include = if part == Part::Main { String::new() } else { format!(" include {}", part.as_str()) };
-    report(changes, "update", &object, format!("Successfully updated {object}{include}."))
+    Ok(report(changes, "update", &object, format!("Successfully updated {object}{include}."))?.with_notes(note))
 }
 
 #[arguments]

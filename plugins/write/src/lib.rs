@@ -4,6 +4,7 @@
 
 mod activate;
 mod edit;
+mod lint;
 
 use adtbox_sdk::{Command, Plugin, Tool};
 
@@ -20,6 +21,8 @@ const ACTIVATE: Tool = Tool::new("SAPActivate", "Activate ABAP objects.", &[acti
 adtbox_sdk::export! {
     Plugin::new("write", "Changes and activates repository objects")
         .tools(&[WRITE, ACTIVATE])
+        .dependencies(&[lint::TOOL])
+        .settings(&[lint::SETTING])
         .commands(&[
             Command::new("activate", "SAPActivate", "Activate an object")
                 .positionals(&["type", "name"])

@@ -109,6 +109,8 @@ pub mod code {
         TRANSPORT_REQUIRED,
         /// The name is taken, or another transport request holds the object.
         CONFLICT,
+        /// The source has an error that SAP is sure to reject, so it was not written.
+        LINT_FAILED,
         /// Something is still inactive after activation.
         ACTIVATION_FAILED,
         /// A change was sent and no answer says whether it happened. It was not repeated.

@@ -286,11 +286,15 @@ pub trait Argument {
 pub enum Shape {
     Text,
     Boolean,
-    Integer { minimum: Option<i64> },
+    Integer {
+        minimum: Option<i64>,
+    },
     Number,
     Choice(&'static [&'static str]),
     List(&'static Shape),
     Object(&'static [Field]),
+    /// An object with any fields.
+    Map,
 }
 
 pub struct Field {
@@ -322,6 +326,7 @@ scalar_arguments! {
     u64 => Shape::Integer { minimum: Some(0) },
     i64 => Shape::Integer { minimum: None },
     f64 => Shape::Number,
+    serde_json::Map<String, Value> => Shape::Map,
 }
 
 impl<T: Argument> Argument for Vec<T> {

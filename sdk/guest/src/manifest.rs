@@ -116,7 +116,7 @@ impl<const N: usize> Json<N> {
             Shape::Integer { .. } => "integer",
             Shape::Number => "number",
             Shape::List(_) => "array",
-            Shape::Object(_) => "object",
+            Shape::Object(_) | Shape::Map => "object",
         });
         match *shape {
             Shape::Integer { minimum: Some(minimum) } => _ = self.key("minimum").integer(minimum),

@@ -125,7 +125,7 @@ fn bad_arguments_are_refused_before_anything_is_sent() {
     for arguments in cases {
         env.call("SAPWrite", arguments).fails("INVALID_ARGUMENT", &[]);
     }
-    assert_eq!(env.sap.requests(), []);
+    assert_only_the_release_was_read(&env);
 }
 
 /// FF-16

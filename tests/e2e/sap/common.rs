@@ -92,6 +92,12 @@ pub fn assert_untouched(env: &Env) {
     assert_eq!(env.sap.mutations(), []);
 }
 
+/// The lint before a write asks for it, in order to choose its grammar.
+#[track_caller]
+pub fn assert_only_the_release_was_read(env: &Env) {
+    assert_eq!(env.sap.requests(), sent(env, "GET", "/system/components"));
+}
+
 #[track_caller]
 pub fn assert_no_lock(env: &Env) {
     assert_eq!(env.sap.locks(), [""; 0]);

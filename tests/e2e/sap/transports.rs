@@ -75,7 +75,7 @@ fn a_named_request_outside_the_allowlist_sends_nothing() {
         env.call("SAPWrite", with(arguments, "transport", EMPTY))
             .fails("POLICY_DENIED", &[EMPTY, "SAP_ALLOWED_TRANSPORTS"]);
     }
-    assert_eq!(env.sap.requests(), []);
+    assert_only_the_release_was_read(&env);
     update(&env, "ZCL_DEMO_STOCK").ok();
 }
 

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read};
 
 use adtbox_adt::{Error, Result, code};
-use adtbox_manifest::{Arguments, DRY_RUN, Kind, Schema};
+use adtbox_manifest::{Arguments, DRY_RUN, Kind, Schema, Tool};
 use adtbox_runtime::{Console, Invocation, Outcome};
 use clap::{Arg, ArgAction, Command};
 use serde_json::Value;
@@ -73,7 +73,10 @@ pub fn invoke(app: App, tool: String, mut arguments: Arguments, mut console: Opt
         arguments.insert(DRY_RUN.to_owned(), true.into());
     }
     let settings = app.settings()?;
-    let running = app.start(&settings, Purpose::Calling)?;
+    // A command without effects cannot reach SAP, so half a logon in the settings must not stop it.
+    let is_local = |(_, tool): (_, &Tool)| tool.actions.iter().all(|action| action.effects.is_empty());
+    let is_offline = console.is_some() && app.registry.tool(&tool).is_ok_and(is_local);
+    let running = app.start(&settings, if is_offline { Purpose::Listing } else { Purpose::Calling })?;
     let mut threads = Builder::new_current_thread();
     if let Some(Console { files, .. }) = console.as_mut().filter(|it| it.files.has_paths()) {
         files.private = settings.private_paths();

@@ -4,6 +4,7 @@
 
 mod connection;
 mod dotenv;
+mod lint;
 mod policy;
 pub mod refused;
 pub mod table;
@@ -57,7 +58,7 @@ struct Found {
 pub struct Settings {
     found: HashMap<&'static str, Found>,
     /// The variables that plugins declare for themselves.
-    pub plugin_settings: HashMap<String, String>,
+    plugin_variables: HashMap<String, String>,
     demo: bool,
     warnings: RefCell<Vec<String>>,
 }
@@ -66,7 +67,7 @@ impl Settings {
     pub fn load(line: &CommandLine) -> Result<Self> {
         let mut settings = Self {
             found: HashMap::new(),
-            plugin_settings: HashMap::new(),
+            plugin_variables: HashMap::new(),
             demo: line.demo,
             warnings: RefCell::default(),
         };
@@ -91,7 +92,7 @@ impl Settings {
             if entry.key.starts_with(SETTING_PREFIX) {
                 let malformed =
                     |what| Error::config(format!("{} on line {} of {DOTENV} {what}", entry.key, entry.line));
-                self.plugin_settings.insert(entry.key.clone(), entry.value.clone().map_err(malformed)?);
+                self.plugin_variables.insert(entry.key.clone(), entry.value.clone().map_err(malformed)?);
             }
             let Some(name) = self.recognize(&entry.key) else { continue };
             let setting = table::all().find(|setting| setting.name == name);
@@ -120,7 +121,7 @@ impl Settings {
         variables.sort();
         for (key, value) in variables {
             if key.starts_with(SETTING_PREFIX) {
-                self.plugin_settings.insert(key.clone(), value.to_string_lossy().into_owned());
+                self.plugin_variables.insert(key.clone(), value.to_string_lossy().into_owned());
             }
             let upper = key.to_ascii_uppercase();
             let is_proxy = upper.ends_with("_PROXY");

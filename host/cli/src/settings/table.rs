@@ -141,6 +141,14 @@ settings! {
         /// (starting with `/`, `./`, `../`, `~/` or a drive letter).
         DENY_ACTIONS = "SAP_DENY_ACTIONS";
     }
+    "Lint" {
+        /// The SAP_BASIS release whose grammar the linter follows, such as `758`. Where SAP is asked, its answer wins.
+        ABAP_RELEASE = "SAP_ABAP_RELEASE";
+        /// An `abaplint.json` or `.jsonc` that overlays the preset. It is read at the start.
+        ABAPLINT_CONFIG = "SAP_ABAPLINT_CONFIG";
+        /// Refuse to write a source that SAP is sure to reject. A call's `lintBeforeWrite` overrides this.
+        LINT_BEFORE_WRITE = "SAP_LINT_BEFORE_WRITE".default("true");
+    }
     "Limits" {
         /// Seconds for one request to SAP.
         REQUEST_TIMEOUT = "ADTBOX_REQUEST_TIMEOUT".default("120");

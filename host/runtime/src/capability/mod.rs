@@ -45,14 +45,19 @@ impl Guest {
         }
     }
 
-    /// A plugin that is past its limit of requests is stopped, not told.
+    /// A dry run shows a refusal even if the plugin goes on.
     fn answer<T>(&self, result: Result<T>) -> Answer<T> {
-        self.call.scope.check_request_count(self.call.request_limit)?;
         result
             .as_ref()
             .err()
             .filter(|error| error.is(code::POLICY_DENIED))
             .inspect(|error| self.show_in_preview(error));
+        self.answer_unseen(result)
+    }
+
+    /// A plugin that is past its limit of requests is stopped, not told.
+    fn answer_unseen<T>(&self, result: Result<T>) -> Answer<T> {
+        self.call.scope.check_request_count(self.call.request_limit)?;
         Ok(result.map_err(|Error { code, message, hint }| wit::types::Error { code: code.into_owned(), message, hint }))
     }
 }

@@ -8,6 +8,7 @@ use tokio_util::task::AbortOnDropHandle;
 
 use super::Answer;
 use super::wit::tools;
+use crate::plugin::effects_of;
 use crate::sandbox::Guest;
 use crate::{Limits, Outcome};
 
@@ -34,11 +35,15 @@ impl tools::Host for Guest {
         self.memory.check_room(parsed_size(&arguments))?;
         let mut link = self.onward.clone();
         link.limits = Limits { memory_bytes: self.memory.room(), ..link.limits };
-        let result = match self.dependency_arguments(&tool, &arguments) {
-            Ok(arguments) => link.run_nested(tool, arguments).await?,
-            Err(error) => Err(error),
+        let arguments = match self.dependency_arguments(&tool, &arguments) {
+            Ok(arguments) => arguments,
+            Err(error) => return self.answer(Err(error)),
         };
-        self.answer(result.map(to_wire))
+        let chosen = link.registry.tool(&tool).and_then(|(_, tool)| tool.select(&arguments));
+        let is_harmless = chosen.is_ok_and(|(action, _)| !effects_of(action).mutates());
+        let result = link.run_nested(tool, arguments).await?.map(to_wire);
+        // A plugin that goes on without such a tool does the same in the real run, so its preview holds.
+        if is_harmless { self.answer_unseen(result) } else { self.answer(result) }
     }
 
     async fn call_all(
