@@ -82,6 +82,12 @@ impl Element {
 
     /// Reads a whole document. A cut-off one, a DTD and nesting past 128 levels are refused.
     pub fn parse(xml: &str) -> Result<Self, String> {
+        Self::parse_pruning(xml, |_, element| Some(element))
+    }
+
+    /// As [`Self::parse`], for a document whose whole tree would not fit in memory. `keep` gets each element as it
+    /// closes, with its ancestors from the root down, and gives it back unless it is to be left out of the tree.
+    pub fn parse_pruning(xml: &str, mut keep: impl FnMut(&[Self], Self) -> Option<Self>) -> Result<Self, String> {
         let mut reader = NsReader::from_str(xml);
         reader.config_mut().expand_empty_elements = true;
         let mut open = vec![Self::default()];
@@ -94,13 +100,14 @@ impl Element {
                     continue;
                 }
                 Event::End(_) => {
-                    let (Some(mut closed), Some(parent)) = (open.pop(), open.last_mut()) else {
+                    let (Some(mut closed), Some(parent)) = (open.pop(), open.len().checked_sub(1)) else {
                         return Err("the XML closes an element that is not open".into());
                     };
                     if !closed.children.is_empty() && closed.text.trim().is_empty() {
                         closed.text.clear();
                     }
-                    parent.children.push(closed);
+                    let kept = keep(&open[1..], closed);
+                    open[parent].children.extend(kept);
                     continue;
                 }
                 Event::Text(text) => text.xml10_content(),

@@ -1,1 +1,0 @@
-//! ATC runs and their results.
