@@ -81,7 +81,7 @@ impl Hit<'_> {
 }
 
 /// Whether `name` fits a pattern in which a star stands for any text.
-fn matches(pattern: &str, name: &str) -> bool {
+pub fn matches(pattern: &str, name: &str) -> bool {
     let Some((start, others)) = pattern.split_once('*') else {
         return pattern == name;
     };
