@@ -161,7 +161,7 @@ settings! {
         /// Requests that one call may make, not counting the connection's own repeats.
         MAX_REQUESTS = "ADTBOX_MAX_REQUESTS".default("20000");
         /// The size of one reply from SAP, decompressed.
-        MAX_RESPONSE_BYTES = "ADTBOX_MAX_RESPONSE_BYTES".default("33554432");
+        MAX_RESPONSE_BYTES = "ADTBOX_MAX_RESPONSE_BYTES".default("67108864");
         /// The size of one call's result.
         MAX_OUTPUT_BYTES = "ADTBOX_MAX_OUTPUT_BYTES".default("33554432");
         /// A plugin's memory during one call.
