@@ -1,5 +1,6 @@
 //! The diagnose family: SAPDiagnose, and the commands that judge its results.
 
+mod atc;
 mod code;
 pub mod packages;
 
@@ -10,6 +11,9 @@ const DIAGNOSE: Tool = Tool::new(
     "Check and test ABAP code; read dumps, traces and logs. By action:",
     &[
         code::syntax::SYNTAX,
+        atc::ATC,
+        atc::ATC_CI,
+        atc::ATC_VARIANTS,
         code::state::OBJECT_STATE,
         code::quickfix::QUICKFIX,
         code::quickfix::APPLY_QUICKFIX,
@@ -23,8 +27,10 @@ adtbox_sdk::export! {
         .tools(&[
             DIAGNOSE,
             code::syntax::TOOL,
+            atc::TOOL,
         ])
         .commands(&[
             code::syntax::COMMAND,
+            atc::COMMAND,
         ])
 }

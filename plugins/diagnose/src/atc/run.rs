@@ -1,0 +1,157 @@
+//! One run, from its worklist to the evidence that it is complete.
+
+use std::time::Duration;
+
+use adtbox_sdk::reply::atc::{Info, MAXIMUM_VERDICTS, RunStart, RunStatus, Statistics, Worklist};
+use adtbox_sdk::{Error, Result, adt, code, context};
+use serde::Serialize;
+
+use super::polling::{Backoff, as_gap, await_run};
+use super::target::Target;
+use super::variant::Binding;
+
+/// A worklist can go on filling after it has called itself complete. Unchanged for this long, it is done.
+const SETTLING_TIME: Duration = Duration::from_secs(10);
+
+/// What shows that the run is over.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Completion {
+    AsyncRunCompleted,
+    LegacyWorklistSettled,
+}
+
+pub struct Run {
+    pub binding: Binding,
+    pub worklist_id: String,
+    /// The HTTP status that started it, or 0.
+    pub status_code: u16,
+    pub status: Option<RunStatus>,
+    pub infos: Vec<Info>,
+    pub worklist: Worklist,
+    pub completion: Option<Completion>,
+    /// Whether the worklist is known to lack findings.
+    pub is_truncated: bool,
+    /// Why the run is incomplete. It is complete if there is none.
+    pub gaps: Vec<String>,
+}
+
+/// Checks one object or package.
+pub fn of_one(kind: &str, name: &str, variant: Option<&str>) -> Result<Run> {
+    let target = Target::new(kind, name).map_err(late)?;
+    let mut run = Run::of(&[&target], Binding::resolve(variant).map_err(late)?)?;
+    let is_missing = Target::is_reported_itself(kind) && !run.worklist.objects.iter().any(|object| target.is(object));
+    if is_missing && run.gaps.is_empty() {
+        run.gaps.push(target.unreported());
+    }
+    Ok(run)
+}
+
+/// Time that runs out before the run starts leaves the check as incomplete as it does afterwards.
+pub fn late(error: Error) -> Error {
+    if error.is(code::TIMEOUT) { Error { code: code::CHECK_INCOMPLETE.into(), ..error } } else { error }
+}
+
+impl Run {
+    pub fn of(targets: &[&Target], binding: Binding) -> Result<Self> {
+        let mut run = Self {
+            binding,
+            worklist_id: String::new(),
+            status_code: 0,
+            status: None,
+            infos: Vec::new(),
+            worklist: Worklist::default(),
+            completion: None,
+            is_truncated: false,
+            gaps: Vec::new(),
+        };
+        let stopped = run.execute(targets).err().map(as_gap).transpose()?;
+        run.gaps.extend(run.reported_failures().chain(run.shortfall()).collect::<Vec<_>>());
+        match stopped {
+            Some(gap) => run.gaps.push(gap),
+            None => run.gaps.extend(run.faults_of_worklist()),
+        }
+        run.is_truncated = run.shortfall().is_some() || run.worklist.finding_count() >= MAXIMUM_VERDICTS;
+        // SAP repeats a failure for each check that it hits.
+        run.gaps.dedup();
+        Ok(run)
+    }
+
+    fn execute(&mut self, targets: &[&Target]) -> Result<()> {
+        context::progress(0, None, "ATC: checking");
+        let creation = Worklist::creation_request(self.binding.variant.as_deref());
+        self.worklist_id = Worklist::parse_id(adt::send(creation)?)?;
+        let started = adt::send(RunStart::request(&self.worklist_id, targets.iter().map(|it| it.uri.as_str())))?;
+        self.status_code = started.status;
+        match RunStart::parse(started)? {
+            RunStart::Background(path) => {
+                await_run(&path, &mut self.status)?;
+                self.completion = Some(Completion::AsyncRunCompleted);
+                self.worklist = self.read_worklist()?;
+                Ok(())
+            }
+            RunStart::Done { worklist_id, .. } if worklist_id != self.worklist_id => {
+                Err(Error::invalid_response("it is about the run of another worklist"))
+            }
+            RunStart::Done { infos, .. } => {
+                self.infos = infos;
+                self.await_worklist()
+            }
+        }
+    }
+
+    fn read_worklist(&self) -> Result<Worklist> {
+        context::progress(0, None, "ATC: reading the findings");
+        Worklist::parse(adt::send(Worklist::request(&self.worklist_id))?)
+    }
+
+    /// For a run without a status: reads the worklist until it has the run's total, or no longer changes.
+    fn await_worklist(&mut self) -> Result<()> {
+        let (mut backoff, mut changed) = (Backoff::new(), context::now());
+        loop {
+            let latest = self.read_worklist()?;
+            if latest.objects != self.worklist.objects {
+                changed = context::now();
+            }
+            self.worklist = latest;
+            if self.reported_failures().next().is_some() {
+                return Ok(());
+            }
+            let has_total = self.statistics().is_some() && self.shortfall().is_none();
+            let has_settled = context::now().duration_since(changed).is_ok_and(|quiet| quiet >= SETTLING_TIME);
+            if has_total && !self.worklist.objects.is_empty() || has_settled {
+                self.completion = Some(Completion::LegacyWorklistSettled);
+                return Ok(());
+            }
+            backoff.pause();
+        }
+    }
+
+    pub fn statistics(&self) -> Option<Statistics> {
+        Statistics::among(&self.infos)
+    }
+
+    fn reported_failures(&self) -> impl Iterator<Item = String> {
+        let failures = self.infos.iter().chain(&self.worklist.infos).filter(|info| info.is_failure());
+        failures.map(|info| format!("SAP says: {} ({})", info.description, info.kind))
+    }
+
+    fn shortfall(&self) -> Option<String> {
+        let (total, found) = (self.statistics()?.total, self.worklist.finding_count() as u64);
+        (found < total).then(|| format!("the run reported {total} findings, and its worklist has {found}"))
+    }
+
+    fn faults_of_worklist(&self) -> Vec<String> {
+        let worklist = &self.worklist;
+        let faults = [
+            (worklist.id != self.worklist_id, "SAP answered with another worklist than the run's"),
+            (worklist.object_set_is_complete.is_none(), "SAP does not say whether every object was checked"),
+            (worklist.object_set_is_complete == Some(false), "SAP says that not every object was checked"),
+            (worklist.objects.is_empty(), "SAP checked no object; see whether the name is right and the object active"),
+            (worklist.malformed_entries > 0, "the worklist has malformed entries"),
+            (worklist.findings().any(|(_, it)| it.priority.is_none()), "a finding has a missing or malformed priority"),
+            (worklist.finding_count() >= MAXIMUM_VERDICTS, "the findings reach the most that SAP was asked for"),
+        ];
+        faults.into_iter().filter(|(is_there, _)| *is_there).map(|(_, fault)| fault.to_owned()).collect()
+    }
+}

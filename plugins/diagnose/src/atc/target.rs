@@ -1,0 +1,80 @@
+//! What a run is asked to check.
+
+use adtbox_sdk::reply::atc::CheckedObject;
+use adtbox_sdk::{AdtPath, Error, ObjectRef, Result, adt, short_type, system};
+use serde::Serialize;
+
+use crate::packages;
+
+/// Named by their entry in the object directory, which needs no lookup and works where no editor does.
+const DICTIONARY_TYPES: [&str; 3] = ["TABL", "DTEL", "DOMA"];
+/// The types that can be checked and not read, with their collections.
+const OTHER_TYPES: [(&str, &str); 3] =
+    [("SRVB", "businessservices/bindings"), ("TTYP", "ddic/tabletypes"), ("MSAG", "messageclass")];
+/// SAP reports these under the names of other objects.
+const INDIRECT_TYPES: [&str; 3] = ["DEVC", "FUNC", "INCL"];
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Target {
+    #[serde(rename = "type")]
+    pub kind: String,
+    pub name: String,
+    pub uri: String,
+}
+
+impl Target {
+    pub fn new(given_kind: &str, name: &str) -> Result<Self> {
+        let (kind, name) = (main_type(given_kind), ObjectRef::checked_name(name)?);
+        let path = match OTHER_TYPES.iter().find(|(other, _)| *other == kind) {
+            Some((_, collection)) => AdtPath::new(collection).name(&name),
+            None if DICTIONARY_TYPES.contains(&kind.as_str()) => with_name(&format!("atc/objects/R3TR/{kind}"), &name),
+            None if kind == "DEVC" => package_path(&name)?,
+            None => adt::locate(given_kind, &name, None).map_err(with_all_types)?.path(),
+        };
+        Ok(Self { kind, name, uri: path.to_string() })
+    }
+
+    /// Whether the worklist must have an entry of this type and name.
+    pub fn is_reported_itself(kind: &str) -> bool {
+        !INDIRECT_TYPES.contains(&main_type(kind).as_str())
+    }
+
+    pub fn is(&self, object: &CheckedObject) -> bool {
+        object.name.eq_ignore_ascii_case(&self.name) && main_type(&object.kind) == self.kind
+    }
+
+    pub fn unreported(&self) -> String {
+        format!("SAP did not report on {} {}, so its findings are unknown", self.kind, self.name)
+    }
+}
+
+/// `DTEL/DE` gives `DTEL`, and `FUGR/FF` gives `FUNC`.
+fn main_type(kind: &str) -> String {
+    short_type(kind).split('/').next().unwrap_or_default().to_owned()
+}
+
+/// Unlike an editor's URI, these keep the name in upper case.
+fn with_name(folder: &str, name: &str) -> AdtPath {
+    let mut segments = AdtPath::new(folder).into_segments();
+    segments.push(name.to_owned());
+    AdtPath::from_segments(segments)
+}
+
+fn package_path(name: &str) -> Result<AdtPath> {
+    let name = packages::existing(name)?;
+    Ok(if system::has_collection("packages")? {
+        AdtPath::new("packages").name(&name)
+    } else {
+        with_name("vit/wb/object_type/devck/object_name", &name)
+    })
+}
+
+fn with_all_types(error: Error) -> Error {
+    match &error.hint {
+        Some(hint) if hint.starts_with("use one of") => {
+            let hint = format!("{hint}, DTEL, DOMA, TTYP, MSAG, SRVB, DEVC");
+            error.with_hint(hint)
+        }
+        _ => error,
+    }
+}
