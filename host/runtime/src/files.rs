@@ -72,7 +72,9 @@ impl Files {
     fn check(&self, named: &[String], path: &str) -> Result<bool> {
         let refusal = |why: &str| Error::new(code::POLICY_DENIED, format!("the plugin may not use {path:.300}: {why}"));
         let real = fs::canonicalize(path).ok();
-        if real.as_ref().is_some_and(|real| self.private.iter().any(|private| real.starts_with(private))) {
+        let folder_of_new = || fs::canonicalize(Path::new(path).parent()?).ok();
+        let place = real.clone().or_else(folder_of_new);
+        if place.is_some_and(|place| self.private.iter().any(|private| place.starts_with(private))) {
             return Err(refusal("it belongs to adtbox's own configuration"));
         }
         if named.iter().any(|named| named == path) {

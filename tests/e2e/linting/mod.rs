@@ -1,1 +1,14 @@
-//! The lint family.
+//! The lint family, and the capabilities that its command stands on.
+
+mod bad_input;
+mod before_write;
+mod command;
+mod common;
+mod configuration;
+mod file_access;
+mod fixing;
+mod formatter;
+mod manual;
+mod reports;
+mod side_by_side;
+mod tool;
