@@ -33,9 +33,11 @@ pub fn parse<'a>(source: &'a str, options: &Options) -> File<'a> {
     read(source, options).unwrap_or_else(|limit| File { source, errors: vec![limit], ..File::default() })
 }
 
-fn read<'a>(source: &'a str, _options: &Options) -> Result<File<'a>, Error> {
+fn read<'a>(source: &'a str, options: &Options) -> Result<File<'a>, Error> {
     let mut file = File { source, tokens: crate::lex(source)?, ..File::default() };
     crate::split::split(&mut file)?;
+    crate::classify::classify(&mut file, options)?;
+    crate::structure::build(&mut file)?;
     file.errors.sort_by_key(|error| error.span.start);
     Ok(file)
 }

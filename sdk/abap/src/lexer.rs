@@ -75,7 +75,7 @@ impl<'a> Lexer<'a> {
             let flags = (u8::from(spaced) * Token::SPACE_BEFORE)
                 | (u8::from(space_after) * Token::SPACE_AFTER)
                 | (u8::from(!closed) * Token::UNCLOSED);
-            self.tokens.push(Token { text, start: at, kind, flags, word: 0 });
+            self.tokens.push(Token { text, start: at, kind, flags });
             if kind == TokenKind::Period {
                 self.end_statement();
             }

@@ -13,18 +13,25 @@
 
 mod block;
 pub mod cds;
+mod classify;
 mod error;
 mod file;
+mod grammar;
+mod keys;
 mod lexer;
 pub mod limits;
+mod matcher;
 mod node;
 mod node_kind;
 mod outline;
 mod outliner;
 mod release;
+mod roles;
 mod split;
 mod statement;
 mod statement_kind;
+mod structure;
+mod terminal;
 mod token;
 
 pub use block::{Block, BlockKind, Branch, Item};

@@ -360,4 +360,6 @@ pub enum StatementKind {
     Communication,
     Supply,
     Demand,
+    /// Any statement of a screen's flow logic, which starts with `PROCESS`. These form no blocks.
+    FlowLogic,
 }

@@ -79,8 +79,6 @@ pub struct Token<'a> {
     pub start: Position,
     pub kind: TokenKind,
     pub(crate) flags: u8,
-    /// The number of this text in the grammar's word list, or 0.
-    pub(crate) word: u16,
 }
 
 impl Token<'_> {
