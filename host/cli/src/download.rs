@@ -19,6 +19,8 @@ use crate::settings::{Settings, table};
 const TIME_LIMIT: Duration = Duration::from_secs(300);
 const COMPONENT_TYPES: &[&str] = &["application/wasm", "application/vnd.wasm.content.layer.v1+wasm"];
 const SIGNATURE_TYPE: &str = "application/vnd.adtbox.plugin.minisig";
+/// Registries here are reached without TLS.
+const LOOPBACK: [&str; 2] = ["localhost", "127.0.0.1"];
 
 /// A component, and its signature if it has one.
 type Fetched = (Vec<u8>, Option<Vec<u8>>);
@@ -44,9 +46,11 @@ pub fn fetch(source: &str, settings: &Settings) -> Result<(Candidate, String)> {
     })?;
     adtbox_sap::install_cryptography();
     let roots = adtbox_sap::read_certificates(&settings.ca_files())?;
+    let reference = url.as_str().strip_prefix("oci://");
+    let logon = reference.map_or(Ok(RegistryAuth::Anonymous), |reference| logon_for(reference, settings))?;
     let fetching = async {
-        match url.as_str().strip_prefix("oci://") {
-            Some(reference) => from_registry(reference, roots, settings).await,
+        match reference {
+            Some(reference) => from_registry(reference, roots, &logon).await,
             None => from_https(url.clone(), roots).await,
         }
     };
@@ -56,8 +60,13 @@ pub fn fetch(source: &str, settings: &Settings) -> Result<(Candidate, String)> {
             .await
             .unwrap_or_else(|_| Err("it took more than 5 minutes".into()));
         fetched.map_err(|why| {
+            let about_logon = match (reference, &logon) {
+                (None, _) => "",
+                (_, RegistryAuth::Anonymous) => "; a logon is sent only to the registry in ADTBOX_REGISTRY_HOST",
+                _ => "; the logon came from ADTBOX_REGISTRY_USER and ADTBOX_REGISTRY_PASSWORD",
+            };
             Error::new(code::DOWNLOAD_FAILED, format!("{name} cannot be fetched: {why:.600}"))
-                .with_hint("check the address; a private authority goes in ADTBOX_CA_FILE, a registry's logon in ADTBOX_REGISTRY_USER and _PASSWORD")
+                .with_hint(format!("check the address; a private authority goes in ADTBOX_CA_FILE{about_logon}"))
         })
     })?;
     let signature = signature.map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
@@ -90,15 +99,37 @@ async fn from_https(url: Url, roots: Vec<Vec<u8>>) -> Result<Fetched, String> {
     Ok((component, if is_absent { None } else { Some(body(response, MAX_SIGNATURE_BYTES).await?) }))
 }
 
-async fn from_registry(reference: &str, roots: Vec<Vec<u8>>, settings: &Settings) -> Result<Fetched, String> {
+/// The logon is for one registry. A source that somebody else suggested must not collect it.
+fn logon_for(reference: &str, settings: &Settings) -> Result<RegistryAuth> {
+    let registry = reference.split('/').next().unwrap_or_default();
+    match [&table::REGISTRY_HOST, &table::REGISTRY_USER, &table::REGISTRY_PASSWORD].map(|it| settings.text(it)) {
+        [Some(host), ..] if host.contains('/') => {
+            Err(Error::config("ADTBOX_REGISTRY_HOST must be HOST or HOST:PORT, with no scheme or path"))
+        }
+        [Some(host), Some(user), Some(password)] if host.eq_ignore_ascii_case(registry) => {
+            Ok(RegistryAuth::Basic(user.into(), password.into()))
+        }
+        [Some(_), Some(_), Some(_)] | [_, None, None] => Ok(RegistryAuth::Anonymous),
+        _ => Err(Error::config(
+            "a registry's logon needs ADTBOX_REGISTRY_HOST, ADTBOX_REGISTRY_USER and ADTBOX_REGISTRY_PASSWORD",
+        )
+        .with_hint("set all three, and the host in the environment rather than in .env")),
+    }
+}
+
+async fn from_registry(reference: &str, roots: Vec<Vec<u8>>, logon: &RegistryAuth) -> Result<Fetched, String> {
     let image: Reference = reference.parse().map_err(explained)?;
-    // The parser reads `acme/plugin` as a name on a public registry, which would then get the logon.
+    // The parser reads `acme/plugin` as a name on a public registry, which nobody chose.
     if !reference.starts_with(&format!("{}/", image.registry())) {
         return Err("it names no registry; write oci://REGISTRY/NAME:TAG".into());
     }
     let host = image.registry().rsplit_once(':').map_or(image.registry(), |(host, _)| host);
+    let is_local = LOOPBACK.contains(&host);
     let client = Client::try_from(ClientConfig {
-        protocol: if matches!(host, "localhost" | "127.0.0.1") { ClientProtocol::Http } else { ClientProtocol::Https },
+        protocol: if is_local { ClientProtocol::Http } else { ClientProtocol::Https },
+        // A proxy could read a plain logon. Naming one is this client's only way to ignore the environment's.
+        http_proxy: is_local.then(|| format!("http://{}", image.registry())),
+        no_proxy: Some(LOOPBACK.join(",")),
         extra_root_certificates: roots
             .into_iter()
             .map(|data| Certificate { encoding: CertificateEncoding::Der, data })
@@ -106,10 +137,7 @@ async fn from_registry(reference: &str, roots: Vec<Vec<u8>>, settings: &Settings
         ..ClientConfig::default()
     });
     let client = client.map_err(explained)?;
-    let logon = settings.text(&table::REGISTRY_USER).zip(settings.text(&table::REGISTRY_PASSWORD));
-    let logon =
-        logon.map_or(RegistryAuth::Anonymous, |(user, password)| RegistryAuth::Basic(user.into(), password.into()));
-    let (manifest, _) = client.pull_image_manifest(&image, &logon).await.map_err(explained)?;
+    let (manifest, _) = client.pull_image_manifest(&image, logon).await.map_err(explained)?;
 
     // The stream checks each layer against its digest. Given no more, it follows no `urls` to other hosts.
     let pull = async |layer: &OciDescriptor, limit| {

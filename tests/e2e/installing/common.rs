@@ -130,7 +130,8 @@ pub fn at_terminal(env: &Env, line: &str, last_line: &str) -> Running {
 struct Site {
     /// Whole HTTP replies, by path.
     replies: BTreeMap<String, Vec<u8>>,
-    asked: Vec<String>,
+    /// The head of each request.
+    heads: Vec<String>,
 }
 
 /// Serves files over HTTPS with a private authority's certificate, which `company.pem` holds.
@@ -153,10 +154,9 @@ impl WebServer {
             for mut client in listener.incoming().flatten() {
                 let (mut reader, mut head) = (BufReader::new(&client), String::new());
                 while reader.read_line(&mut head).unwrap_or(0) > "\r\n".len() {}
-                let target = head.split(' ').nth(1).unwrap_or_default();
-                let known = served.lock().unwrap().replies.get(target.split('?').next().unwrap()).cloned();
+                let known = served.lock().unwrap().replies.get(target(&head).split('?').next().unwrap()).cloned();
+                served.lock().unwrap().heads.push(head);
                 _ = client.write_all(&known.unwrap_or_else(|| reply("404 Not Found", 0, b"")));
-                served.lock().unwrap().asked.push(target.to_owned());
                 connections.push(client);
             }
         });
@@ -177,10 +177,18 @@ impl WebServer {
         format!("https://{}{path}", self.front.address)
     }
 
-    /// The paths and queries that it has answered.
-    pub fn asked(&self) -> Vec<String> {
-        self.site.lock().unwrap().asked.clone()
+    pub fn heads(&self) -> Vec<String> {
+        self.site.lock().unwrap().heads.clone()
     }
+
+    /// The paths and queries that it was asked for.
+    pub fn asked(&self) -> Vec<String> {
+        self.heads().iter().map(|head| target(head).to_owned()).collect()
+    }
+}
+
+fn target(head: &str) -> &str {
+    head.split(' ').nth(1).unwrap_or_default()
 }
 
 pub fn reply(status: &str, length: usize, body: &[u8]) -> Vec<u8> {

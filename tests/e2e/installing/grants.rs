@@ -20,7 +20,7 @@ fn the_whole_request_is_shown_and_with_no_terminal_only_yes_grants_it() {
     piped.input("y\n");
     let refused = piped.finish().exits(1).fails("CONFIRMATION_REQUIRED", &["--yes"]);
     let rights = ["effect read", "effect write", "every package", "call the tool SAPRead", ROUTE, "interface objects"];
-    for shown in ["frozen 1.0.0", DIGEST, "not signed", TOOL].iter().chain(&rights) {
+    for shown in ["frozen 1.0.0", DIGEST, "not signed", TOOL, "command `adtbox frozen`"].iter().chain(&rights) {
         assert!(refused.stderr.contains(shown), "no {shown} in {}", refused.stderr);
     }
     assert!(installed(&env).is_empty());
@@ -58,9 +58,12 @@ fn an_update_that_wants_more_asks_again_about_just_that() {
         (declaring("/routes/0/path", "/sap/zfrozen/**"), "route GET /sap/zfrozen/**"),
         (declaring("/routes/0/method", "POST"), "route POST"),
         (declaring("/routes/0/parameters", json!(["all"])), "parameters all"),
+        (replaced(FROZEN, TOOL, "Custom_Thawed"), "add the tool Custom_Thawed"),
+        (declaring("/commands/0/name", "thaw"), "add the command `adtbox thaw`"),
     ];
     for (component, more) in cases {
-        update(&env, &component).fails("CONFIRMATION_REQUIRED", &[]).says(more).never_says("effect write");
+        let refused = update(&env, &component).fails("CONFIRMATION_REQUIRED", &[]).says(more);
+        refused.never_says("effect write").never_says(TOOL).never_says("`adtbox frozen`");
         assert_eq!(index(&env), before);
     }
     assert_eq!(plugin(&env, "update frozen next.wasm --yes").ok().json()["status"], "updated");
@@ -111,4 +114,38 @@ fn a_withheld_route_does_not_work_and_no_update_approves_it() {
     plugin(&env, "update frozen --yes").ok();
     get_route(&env).fails("POLICY_DENIED", &["approved route"]);
     assert!(env.sap.requests().iter().all(|request| request.path != ROUTE));
+}
+
+#[test]
+fn routes_that_an_update_brings_are_withheld_too() {
+    let env = machine();
+    env.write("routeless.wasm", declaring("/routes", json!([])));
+    plugin(&env, "install routeless.wasm --yes --without-routes").ok().never_says("withheld");
+    for component in [declaring("/routes/0/path", "/sap/zfrozen/**"), FROZEN.to_vec()] {
+        env.write("next.wasm", component);
+        let grant = &plugin(&env, "update frozen next.wasm --yes").ok().says("withheld").json()["grant"];
+        assert_eq!(json!([grant["routes"], grant["withoutRoutes"]]), json!([[], true]));
+        get_route(&env).fails("POLICY_DENIED", &["approved route"]);
+    }
+    assert!(env.sap.requests().iter().all(|request| request.path != ROUTE));
+}
+
+#[test]
+fn an_update_withholds_routes_unasked_and_asks_before_it_gives_them_back() {
+    let env = with_frozen();
+    plugin(&env, "update frozen --without-routes").ok();
+    plugin(&env, "update frozen --with-routes --without-routes --yes").exits(2);
+    plugin(&env, "update frozen --with-routes").fails("CONFIRMATION_REQUIRED", &[]).says(ROUTE);
+    get_route(&env).fails("POLICY_DENIED", &["approved route"]);
+    plugin(&env, "update frozen --with-routes --yes").ok();
+    update(&env, &second_build()).ok();
+    get_route(&env).ok();
+}
+
+#[test]
+fn each_interface_is_explained() {
+    let env = machine();
+    let shown = plugin(&env, "install frozen.wasm --yes").ok().stderr;
+    let interfaces: Vec<_> = shown.lines().filter(|line| line.starts_with("  interface ")).collect();
+    assert!(interfaces.len() == 5 && interfaces.iter().all(|line| line.contains(": ")), "{shown}");
 }

@@ -7,6 +7,7 @@ mod https;
 mod managing;
 mod refusals;
 mod registry;
+mod registry_logon;
 mod server;
 mod signing;
 mod store;

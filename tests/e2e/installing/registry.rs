@@ -22,9 +22,14 @@ struct Registry<'a> {
 
 impl<'a> Registry<'a> {
     fn start(env: &'a Env) -> Self {
+        Self::with(env, "")
+    }
+
+    /// All registries of one `env` hold the same content.
+    fn with(env: &'a Env, more_config: &str) -> Self {
         let address = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
         let storage = json!({ "filesystem": { "rootdirectory": env.path("registry") } });
-        let config = format!("version: 0.1\nstorage: {storage}\nhttp: {}\n", json!({ "addr": address }));
+        let config = format!("version: 0.1\nstorage: {storage}\nhttp: {}\n{more_config}", json!({ "addr": address }));
         let mut command = Command::new(std::env::var_os("ADTBOX_TEST_REGISTRY").expect("ADTBOX_TEST_REGISTRY"));
         command.env_clear().args(["serve", &env.write("registry.yml", config)]);
         let process = Running::start(command);
@@ -107,4 +112,25 @@ fn the_signature_layer_and_the_digests_are_checked() {
     let stored = env.path(&format!("registry/docker/registry/v2/blobs/sha256/{}/{DIGEST}/data", &DIGEST[..2]));
     fs::write(stored, second_build()).unwrap();
     plugin(&env, "update frozen").fails("DOWNLOAD_FAILED", &["digest"]);
+}
+
+#[test]
+#[ignore = "needs docker-registry"]
+fn a_private_registry_takes_the_logon_that_is_meant_for_it() {
+    const BCRYPT_OF_PASSWORD: &str = "$2b$04$abcdefghijklmnopqrstuu2fZl/x3nh66sAonKfBpDesaK60ZV4zW";
+    let (site, env) = (machine(), machine().set("ADTBOX_REGISTRY_USER", "ada"));
+    Registry::start(&site).push("1", &[(COMPONENT, FROZEN)]);
+    let users = site.write("htpasswd", format!("ada:{BCRYPT_OF_PASSWORD}\n"));
+    let private =
+        Registry::with(&site, &format!("auth: {}", json!({ "htpasswd": { "realm": "test", "path": users } })));
+    let line = format!("install oci://{}/acme/frozen:1 --yes", private.address);
+
+    let env = env.set("ADTBOX_REGISTRY_PASSWORD", "registry-secret").set("ADTBOX_REGISTRY_HOST", "other.invalid");
+    plugin(&env, &line).fails("DOWNLOAD_FAILED", &["ADTBOX_REGISTRY_HOST"]);
+    let env = env.set("ADTBOX_REGISTRY_HOST", private.address.to_string());
+    plugin(&env, &line).ok().never_says("registry-secret");
+    assert!(!index(&env).to_string().contains("registry-secret"));
+    plugin(&env.set("ADTBOX_REGISTRY_PASSWORD", "wrong-secret"), "update frozen")
+        .fails("DOWNLOAD_FAILED", &["ADTBOX_REGISTRY_PASSWORD"])
+        .never_says("wrong-secret");
 }

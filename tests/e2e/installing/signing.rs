@@ -44,9 +44,9 @@ fn an_encrypted_key_needs_its_password() {
     plugin(&env, "install frozen.wasm --yes --key team.pub").ok();
 }
 
+/// `minisign -G -W` leaves the checksum zero, which the minisign crate takes for damage.
 #[test]
-#[ignore = "BUG: `minisign -G -W` leaves the key's checksum zero, which the minisign crate takes for damage"]
-fn an_unencrypted_key_of_the_minisign_program_signs() {
+fn a_key_without_a_checksum_is_referred_to_the_minisign_program() {
     use base64::prelude::{BASE64_STANDARD, Engine};
     let env = machine();
     keygen(&env, "team");
@@ -54,8 +54,23 @@ fn an_unencrypted_key_of_the_minisign_program_signs() {
     let mut key = BASE64_STANDARD.decode(text.lines().last().unwrap()).unwrap();
     key.last_chunk_mut::<32>().unwrap().fill(0);
     env.write("team.key", format!("untrusted comment: no checksum\n{}\n", BASE64_STANDARD.encode(key)));
+    plugin(&env, "sign frozen.wasm --key team.key").fails("CONFIG_ERROR", &["checksum", "minisign -Sm"]);
+    assert!(!env.path("frozen.wasm.minisig").exists());
+}
+
+#[test]
+fn keys_and_signatures_work_as_an_editor_saves_them() {
+    let env = machine();
+    let resave = |name: &str| {
+        let text = fs::read_to_string(env.path(name)).unwrap();
+        env.write(name, format!("\u{feff}\n{text}\n").replace('\n', "\r\n"));
+    };
+    let key = keygen(&env, "team");
+    resave("team.key");
+    resave("team.pub");
     sign(&env, "frozen.wasm", FROZEN, "team");
-    plugin(&env, "install frozen.wasm --yes --key team.pub").ok();
+    resave("frozen.wasm.minisig");
+    plugin(&env, "install frozen.wasm --yes --key team.pub").ok().says(&format!("signed by {key}"));
 }
 
 #[test]

@@ -15,7 +15,7 @@ pub enum Form {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Reach {
     Anywhere,
-    /// It decides which code runs, so a `.env` file in somebody else's folder must not set it.
+    /// It decides which code runs or where a secret goes, so a `.env` file in somebody else's folder must not set it.
     EnvironmentOnly,
 }
 
@@ -189,7 +189,9 @@ settings! {
         PLUGINS = "ADTBOX_PLUGINS".reach(Reach::EnvironmentOnly);
         /// Absolute paths of ARC-1's `*.tool.json` manifests, with commas.
         MANIFESTS = "ARC1_PLUGINS";
-        /// The user for an OCI registry that `plugin install` pulls from.
+        /// The one OCI registry that gets the next two, as `HOST` or `HOST:PORT`. Others are asked anonymously.
+        REGISTRY_HOST = "ADTBOX_REGISTRY_HOST".reach(Reach::EnvironmentOnly);
+        /// The user for that registry, for `plugin install` and `plugin update`.
         REGISTRY_USER = "ADTBOX_REGISTRY_USER";
         /// That user's password or token.
         REGISTRY_PASSWORD = "ADTBOX_REGISTRY_PASSWORD".form(Form::Secret);

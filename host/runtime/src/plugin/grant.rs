@@ -5,6 +5,7 @@ use adtbox_policy::{Effect, Effects, ExtraRoute, Layer, PackageAllowlist};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Grant {
     pub effects: Vec<String>,
     /// The capabilities that the component imports. The digest binds it to these.
@@ -12,6 +13,9 @@ pub struct Grant {
     /// The tools that it may call.
     pub dependencies: Vec<String>,
     pub routes: Vec<Route>,
+    /// The installer approves no route, whichever an update proposes.
+    #[serde(default)]
+    pub without_routes: bool,
     /// If present, the only packages that it may change.
     pub packages: Option<Vec<String>>,
 }
@@ -31,6 +35,7 @@ impl Grant {
             interfaces,
             dependencies: manifest.dependencies.clone(),
             routes: manifest.routes.clone(),
+            without_routes: false,
             packages: None,
         };
         request.rights(&manifest.name).map(|_| request)
@@ -60,9 +65,9 @@ impl Grant {
             "*" => ALL_PACKAGES.to_owned(),
             _ => format!("{PACKAGES}{pattern}"),
         });
-        let interfaces = self.interfaces.iter().map(|interface| match interface.as_str() {
-            "wasi" => "interface wasi: clocks and random numbers, but no file, network or variable".to_owned(),
-            _ => format!("interface {interface}"),
+        let interfaces = self.interfaces.iter().map(|interface| {
+            let explained = INTERFACES.iter().find(|(name, _)| name == interface);
+            format!("interface {interface}{}", explained.map(|(_, meaning)| format!(": {meaning}")).unwrap_or_default())
         });
         let dependencies = self.dependencies.iter().map(|tool| format!("call the tool {tool}"));
         let routes = self.routes.iter().map(|Route { method, path, parameters, effects }| {
@@ -85,6 +90,15 @@ impl Grant {
 
 const PACKAGES: &str = "changes in ";
 const ALL_PACKAGES: &str = "changes in every package that the settings and policy allow";
+
+const INTERFACES: &[(&str, &str)] = &[
+    ("adt", "send requests to SAP, within its effects"),
+    ("context", "log, report progress, and read the clock and its own settings"),
+    ("objects", "have objects locked and changed, within its effects"),
+    ("system", "learn the system's release and features, and the SAP user's name"),
+    ("tools", "call the tools that are granted to it"),
+    ("wasi", "clocks and random numbers, but no file, network or variable"),
+];
 
 fn meaning(effect: Effect) -> &'static str {
     match effect {

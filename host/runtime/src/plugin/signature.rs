@@ -56,5 +56,5 @@ pub fn verify(plugin: &str, content: &[u8], signature: Option<&str>, key: &str) 
 }
 
 fn parse(signature: Option<&str>) -> Option<SignatureBox> {
-    SignatureBox::from_string(signature?.trim_start_matches('\u{feff}')).ok()
+    SignatureBox::from_string(signature?.trim_start_matches('\u{feff}').trim_start()).ok()
 }

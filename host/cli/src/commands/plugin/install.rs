@@ -25,7 +25,7 @@ pub fn grammar() -> [Command; 2] {
     let options = || {
         [
             option("packages", "PATTERNS", "Let it change only these packages, such as ZFOO/**,$TMP"),
-            switch("without-routes", "Do not approve the routes that it proposes"),
+            switch("without-routes", "Approve none of its routes, on every update too"),
             option("key", "KEY|FILE", "Require this minisign key's signature, on every update too"),
             switch("yes", "Grant what it requests without asking"),
         ]
@@ -42,7 +42,11 @@ pub fn grammar() -> [Command; 2] {
                 operand("name", "The installed plugin"),
                 Arg::new("source").value_name("SOURCE").help("The default is where it came from"),
             ])
-            .args(options()),
+            .args(options())
+            .arg(
+                switch("with-routes", "End --without-routes, and ask about its routes")
+                    .conflicts_with("without-routes"),
+            ),
     ]
 }
 
@@ -84,22 +88,31 @@ fn put(
     let key = app.line.option("key").map(public_key).transpose()?.or_else(|| earlier?.key.clone());
     check(app, settings, candidate, &grant, key.as_deref())?;
 
-    let wanted = earlier.map_or_else(|| grant.lines(), |earlier| grant.beyond(&earlier.grant));
+    let (heading, wanted) = match earlier {
+        None => ("It requests", [additions(manifest), grant.lines()].concat()),
+        Some(earlier) => {
+            let known = Manifest::parse(earlier.manifest.as_bytes()).map(|it| additions(&it)).unwrap_or_default();
+            let new = additions(manifest).into_iter().filter(|line| !known.contains(line));
+            ("Beyond its grant, it now requests", new.chain(grant.beyond(&earlier.grant)).collect())
+        }
+    };
     if earlier.is_none() || !wanted.is_empty() {
-        let trusted = key.iter().chain(app.registry.organization().trust().flat_map(|trust| trust.keys));
-        let signer = trusted.into_iter().find(|key| signature::names_key(candidate.signature.as_deref(), key));
+        let mut trusted = key.iter().chain(app.registry.organization().trust().flat_map(|trust| trust.keys));
+        let signer = trusted.find(|key| signature::names_key(candidate.signature.as_deref(), key));
         let signed =
             signer.map_or_else(|| "not signed by a key that you trust".to_owned(), |key| format!("signed by {key}"));
-        let tools: Vec<_> = manifest.tools.iter().map(|tool| tool.name.as_str()).collect();
-        let heading = if earlier.is_some() { "Beyond its grant, it now requests" } else { "It requests" };
         to_stderr(&format!(
-            "{name} {version}: {}\n  from {}\n  sha256:{digest}, {signed}\n  tools: {}\n\n{heading}:\n  {}\n",
+            "{name} {version}: {}\n  from {}\n  sha256:{digest}, {signed}\n\n{heading}:\n  {}\n",
             manifest.description,
             shown(&source),
-            tools.join(", "),
             if wanted.is_empty() { "nothing".to_owned() } else { wanted.join("\n  ") }
         ));
         confirm(app)?;
+    }
+    if grant.without_routes && !manifest.routes.is_empty() {
+        to_stderr(&format!(
+            "note: its routes are withheld; `adtbox plugin update {name} --with-routes` asks about them"
+        ));
     }
 
     let record =
@@ -129,15 +142,21 @@ fn grant_for(app: &App, candidate: &Candidate, earlier: Option<&Record>) -> Resu
     let given =
         app.line.option("packages").map(|list| PackageAllowlist::parse(list.split(',')).map(|parsed| parsed.entries()));
     let given = given.transpose().map_err(|problem| Error::new(code::USAGE_ERROR, format!("--packages: {problem}")))?;
-    let mut grant = Grant { packages: given.or_else(|| earlier?.grant.packages.clone()), ..candidate.request.clone() };
-    if app.line.switch("without-routes") {
-        grant.routes.clear();
-    }
-    if let Some(earlier) = earlier {
-        let proposed = Manifest::parse(earlier.manifest.as_bytes()).map(|it| it.routes).unwrap_or_default();
-        grant.routes.retain(|route| earlier.grant.routes.contains(route) || !proposed.contains(route));
-    }
-    Ok(grant)
+    let was_without_routes = earlier.is_some_and(|earlier| earlier.grant.without_routes);
+    let without_routes = app.line.switch("without-routes") || was_without_routes && !app.line.switch("with-routes");
+    Ok(Grant {
+        packages: given.or_else(|| earlier?.grant.packages.clone()),
+        routes: if without_routes { Vec::new() } else { candidate.request.routes.clone() },
+        without_routes,
+        ..candidate.request.clone()
+    })
+}
+
+/// A line for each name that it takes. They are no rights, but a model or a user will reach for them.
+fn additions(manifest: &Manifest) -> Vec<String> {
+    let tools = manifest.tools.iter().map(|tool| format!("add the tool {}", tool.name));
+    let commands = manifest.commands.iter().map(|command| format!("add the command `adtbox {}`", command.name));
+    tools.chain(commands).collect()
 }
 
 /// Everything that would stop it from running, so that nobody is asked about a plugin that cannot.

@@ -7,7 +7,7 @@ use std::path::Path;
 use adtbox_adt::{Error, Result, code};
 use adtbox_runtime::plugin::{Candidate, signature};
 use clap::Command;
-use minisign::{KeyPair, PublicKey, SecretKey, SecretKeyBox};
+use minisign::{ErrorKind, KeyPair, PublicKey, SecretKey, SecretKeyBox};
 use serde_json::json;
 
 use super::{operand, option};
@@ -81,17 +81,18 @@ pub fn sign(app: &App, printer: &Printer) -> Result<Exit> {
 fn secret_key(app: &App) -> Result<SecretKey> {
     let path = app.line.option("key").unwrap_or_default();
     let text = read_text(Path::new(path)).map_err(Error::config)?;
-    let boxed = || SecretKeyBox::from_string(&text);
+    let boxed = || SecretKeyBox::from(text.trim().to_owned());
     let password = app.settings()?.text(&table::SIGNING_PASSWORD).map(String::from);
-    let key = match boxed().and_then(SecretKey::from_unencrypted_box) {
-        // With no password given, minisign asks at the terminal.
-        Err(_) if password.is_some() || io::stdin().is_terminal() => {
-            boxed().and_then(|boxed| SecretKey::from_box(boxed, password))
+    let unusable = |error| Error::config(format!("{path} cannot be used as a secret key: {error}"));
+    let key = match SecretKey::from_unencrypted_box(boxed()) {
+        Err(error) if matches!(error.kind(), ErrorKind::Verify) => {
+            return Err(unusable(error).with_hint(
+                "its checksum is wrong, or absent as after `minisign -G -W`; such a key signs with `minisign -Sm FILE`",
+            ));
         }
+        // With no password given, minisign asks at the terminal.
+        Err(_) if password.is_some() || io::stdin().is_terminal() => SecretKey::from_box(boxed(), password),
         key => key,
     };
-    key.map_err(|error| {
-        Error::config(format!("{path} cannot be used as a secret key: {error}"))
-            .with_hint("an encrypted key needs ADTBOX_SIGNING_PASSWORD")
-    })
+    key.map_err(|error| unusable(error).with_hint("an encrypted key needs ADTBOX_SIGNING_PASSWORD"))
 }
