@@ -74,6 +74,12 @@ impl Element {
         self
     }
 
+    /// Adds attributes without a namespace.
+    #[must_use]
+    pub fn with_plain(self, attributes: &[(&str, &str)]) -> Self {
+        attributes.iter().fold(self, |element, (name, value)| element.with_attribute(ns::NONE, name, value))
+    }
+
     #[must_use]
     pub fn with_children(mut self, children: impl IntoIterator<Item = Self>) -> Self {
         self.children.extend(children);

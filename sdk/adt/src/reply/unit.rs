@@ -1,1 +1,0 @@
-//! ABAP Unit runs and their coverage.
