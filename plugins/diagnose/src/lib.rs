@@ -3,6 +3,7 @@
 mod atc;
 mod code;
 pub mod packages;
+mod unit;
 
 use adtbox_sdk::{Plugin, Tool};
 
@@ -14,6 +15,8 @@ const DIAGNOSE: Tool = Tool::new(
         atc::ATC,
         atc::ATC_CI,
         atc::ATC_VARIANTS,
+        unit::UNITTEST,
+        unit::ci::UNITTEST_CI,
         code::state::OBJECT_STATE,
         code::quickfix::QUICKFIX,
         code::quickfix::APPLY_QUICKFIX,
@@ -28,9 +31,11 @@ adtbox_sdk::export! {
             DIAGNOSE,
             code::syntax::TOOL,
             atc::TOOL,
+            unit::command::TOOL,
         ])
         .commands(&[
             code::syntax::COMMAND,
+            unit::command::COMMAND,
             atc::COMMAND,
         ])
 }

@@ -32,10 +32,10 @@ fn error(position: Position, text: impl Into<String>) -> Result<(), SyntaxError>
 }
 
 #[derive(Default)]
-struct Statement {
-    position: Position,
+pub struct Statement {
+    pub position: Position,
     /// In upper case, without comments and the content of literals.
-    code: String,
+    pub code: String,
 }
 
 fn check_blocks(source: &str) -> Result<(), SyntaxError> {
@@ -85,7 +85,7 @@ fn check_blocks(source: &str) -> Result<(), SyntaxError> {
 }
 
 /// The complete statements, and what follows the last period.
-fn split_statements(source: &str) -> (Vec<Statement>, Statement) {
+pub fn split_statements(source: &str) -> (Vec<Statement>, Statement) {
     let mut statements = Vec::new();
     let mut current = Statement::default();
     // Open quotes, string templates and the expressions embedded in those.

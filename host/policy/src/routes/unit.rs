@@ -53,7 +53,8 @@ const fn list(name: &'static str, attributes: Attributes) -> Shape {
     Shape { occurs: Occurs::Often, ..once(name, attributes, &[]) }
 }
 
-const HARMLESS_ONLY: Attributes = &[("harmless", Some("true")), ("dangerous", Some("false")), ("critical", Some("false"))];
+const HARMLESS_ONLY: Attributes =
+    &[("harmless", Some("true")), ("dangerous", Some("false")), ("critical", Some("false"))];
 const DURATIONS: Attributes = &[("short", None), ("medium", None), ("long", None)];
 
 /// A root, with the namespace that its options must have for SAP to see them.

@@ -94,6 +94,7 @@ const ALL_PACKAGES: &str = "changes in every package that the settings and polic
 const INTERFACES: &[(&str, &str)] = &[
     ("adt", "send requests to SAP, within its effects"),
     ("context", "log, report progress, and read the clock and its own settings"),
+    ("files", "read and write the files and folders that you name to one of its commands"),
     ("objects", "have objects locked and changed, within its effects"),
     ("system", "learn the system's release and features, and the SAP user's name"),
     ("tools", "call the tools that are granted to it"),

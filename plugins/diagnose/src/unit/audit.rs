@@ -54,7 +54,10 @@ impl Audit {
         for root in roots {
             let of_root = result.programs.iter().zip(&owners).filter(|(program, owner)| match owner {
                 Some(owner) if root.contains(owner) => true,
-                _ => program.name.eq_ignore_ascii_case(root.name()) && owner.as_ref().is_none_or(|it| it.kind().code == "INCL"),
+                _ => {
+                    program.name.eq_ignore_ascii_case(root.name())
+                        && owner.as_ref().is_none_or(|it| it.kind().code == "INCL")
+                }
             });
             let programs: Vec<_> = of_root.map(|(program, _)| program).collect();
             let classes = snapshot.classes.get(root).map_or(&[][..], Vec::as_slice);
@@ -91,7 +94,11 @@ impl Audit {
 
         let missing: Vec<_> = class.test_methods.iter().filter(|method| !ran(method)).map(String::as_str).collect();
         self.gaps.extend(match (is_silent, is_harmless, risk) {
-            (true, false, None) => Some(format!("{name} did not run: it declares no risk level, so it counts as critical")),
+            // SAP's own reason is reported instead.
+            (true, ..) if reported.iter().any(|it| !it.alerts.is_empty()) => None,
+            (true, false, None) => {
+                Some(format!("{name} did not run: it declares no risk level, so it counts as critical"))
+            }
             (true, false, _) => Some(format!("{name} did not run: it is not harmless")),
             (true, true, _) => Some(format!("{name} is declared in the source, but SAP ran none of its tests")),
             (false, false, Some(_)) => Some(format!("{name} is not harmless, yet SAP ran it")),

@@ -77,7 +77,11 @@ pub fn unittest_ci(arguments: CiArguments) -> Result<Output> {
             include_subpackages: with_subpackages,
             outcome: evidence.outcome,
             summary: evidence.summary,
-            incomplete_reason: if evidence.outcome == Outcome::NoTests { objection } else { evidence.incomplete_reason() },
+            incomplete_reason: if evidence.outcome == Outcome::NoTests {
+                objection
+            } else {
+                evidence.incomplete_reason()
+            },
             source_selection: evidence.source_selection_evidence,
             trail: run.trail,
             report_xml_omitted: arguments.include_report_xml && report_xml.is_none(),
@@ -109,9 +113,12 @@ pub fn unittest_ci(arguments: CiArguments) -> Result<Output> {
 /// Each package once, with whether its subpackages count.
 fn selection(packages: Vec<String>, trees: Vec<String>) -> Result<Vec<(String, bool)>> {
     if !(1..=MAX_PACKAGES).contains(&(packages.len() + trees.len())) {
-        return Err(Error::invalid_argument(format!("`packages` and `packageTrees` must name 1 to {MAX_PACKAGES} packages in all")));
+        return Err(Error::invalid_argument(format!(
+            "`packages` and `packageTrees` must name 1 to {MAX_PACKAGES} packages in all"
+        )));
     }
-    let checked = |names: Vec<String>| names.iter().map(|name| ObjectRef::checked_name(name)).collect::<Result<BTreeSet<_>>>();
+    let checked =
+        |names: Vec<String>| names.iter().map(|name| ObjectRef::checked_name(name)).collect::<Result<BTreeSet<_>>>();
     let (packages, trees) = (checked(packages)?, checked(trees)?);
     Ok(packages.union(&trees).map(|name| (name.clone(), trees.contains(name))).collect())
 }

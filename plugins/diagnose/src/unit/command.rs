@@ -12,10 +12,11 @@ use super::{cobertura, junit, subject, text};
 
 pub const TOOL: Tool = Tool::new("UnitTestCommand", "Run ABAP Unit.", &[JUDGE]).command_only("SAPDiagnose.unittest");
 
-pub const COMMAND: Command = Command::new("unittest", "UnitTestCommand", "Run the harmless ABAP Unit tests, and judge them")
-    .positionals(&["type", "name"])
-    .reads(&["sourceDir"])
-    .writes(&["coverageFile"]);
+pub const COMMAND: Command =
+    Command::new("unittest", "UnitTestCommand", "Run the harmless ABAP Unit tests, and judge them")
+        .positionals(&["type", "name"])
+        .reads(&["sourceDir"])
+        .writes(&["coverageFile"]);
 
 #[arguments]
 struct Flags {
@@ -75,11 +76,13 @@ fn judge(flags: Flags) -> Result<Output> {
     let subject = subject.map_err(|error| Error { code: code::USAGE_ERROR.into(), ..error })?;
     let checkout = Checkout::new(flags.source_dir.as_deref().map(files::list).transpose()?.unwrap_or_default());
     context::limit_time(Duration::from_secs(flags.timeout.into()));
-    let wants_coverage = flags.coverage || flags.coverage_file.is_some() || flags.minimums().iter().any(Option::is_some);
+    let wants_coverage =
+        flags.coverage || flags.coverage_file.is_some() || flags.minimums().iter().any(Option::is_some);
     let run = runner::run(&subject, Protocol::choose(flags.format == Format::Junit, wants_coverage))?;
     let evidence = &run.evidence;
 
-    let unwritten = flags.coverage_file.as_deref().map(|path| write_coverage(&run, path, &checkout)).transpose()?.flatten();
+    let unwritten =
+        flags.coverage_file.as_deref().map(|path| write_coverage(&run, path, &checkout)).transpose()?.flatten();
     let of_outcome = match evidence.outcome {
         Outcome::Failed => Some(Verdict::Failed),
         Outcome::Incomplete => Some(Verdict::Incomplete),
@@ -92,7 +95,9 @@ fn judge(flags: Flags) -> Result<Output> {
 
     let report = match flags.format {
         Format::Text => text::report(evidence, verdict, of_flags.as_deref()),
-        Format::Json => serde_json::to_string_pretty(evidence).map_err(|it| Error::new(code::PLUGIN_FAILED, it.to_string()))?,
+        Format::Json => {
+            serde_json::to_string_pretty(evidence).map_err(|it| Error::new(code::PLUGIN_FAILED, it.to_string()))?
+        }
         Format::Junit => junit::report(&run, reason.as_deref()),
     };
     // A log should say why the job failed, even if the report is not for people.

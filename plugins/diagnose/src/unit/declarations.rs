@@ -69,7 +69,8 @@ fn doubt(file: &File, classes: &[Class]) -> Option<String> {
     };
     let written = file.statements().filter(|it| says(it, ["FOR", "TESTING"]) && !says(it, ["DEFINITION", "DEFERRED"]));
     let understood: usize = classes.iter().map(|class| usize::from(class.for_testing) + class.test_methods.len()).sum();
-    (written.count() > understood).then(|| "it declares tests in a macro, or in a way that adtbox cannot read".to_owned())
+    (written.count() > understood)
+        .then(|| "it declares tests in a macro, or in a way that adtbox cannot read".to_owned())
 }
 
 /// From `RISK LEVEL`, or from the pseudo comment `"#AU Risk_Level` of older code.
@@ -83,7 +84,8 @@ fn risk_of(file: &File, definition: Statement) -> Option<Risk> {
     let addition = definition.tokens().windows(3).find(|words| words[0].is("RISK") && words[1].is("LEVEL"));
     addition.and_then(|words| level(words[2].text)).or_else(|| {
         let before = file.tokens().partition_point(|token| token.start < definition.first().start);
-        let mut tokens = file.tokens()[before..].iter().take_while(|token| !token.is("SECTION") && !token.is("ENDCLASS"));
+        let mut tokens =
+            file.tokens()[before..].iter().take_while(|token| !token.is("SECTION") && !token.is("ENDCLASS"));
         tokens.find_map(|token| match token.text.to_uppercase().split_whitespace().collect::<Vec<_>>()[..] {
             ["\"#AU", "RISK_LEVEL", word] => level(word),
             _ => None,

@@ -170,7 +170,9 @@ impl Evidence {
         if summary.tests > 0 && summary.skipped == summary.tests {
             gaps.push("every test was skipped".to_owned());
         }
-        if let Some(native) = native.filter(|it| !has_failed && (it.tests, it.skipped) != (summary.tests, summary.skipped)) {
+        if let Some(native) =
+            native.filter(|it| !has_failed && (it.tests, it.skipped) != (summary.tests, summary.skipped))
+        {
             gaps.push(format!(
                 "SAP's JUnit report has {} tests, {} of them skipped, but its detailed result has {} and {}",
                 native.tests, native.skipped, summary.tests, summary.skipped
@@ -197,7 +199,8 @@ impl Evidence {
     }
 
     pub fn set_coverage(&mut self, coverage: Result<Coverage, Unavailable>) {
-        self.coverage_evidence = if coverage.is_ok() { CoverageEvidence::Available } else { CoverageEvidence::Unavailable };
+        self.coverage_evidence =
+            if coverage.is_ok() { CoverageEvidence::Available } else { CoverageEvidence::Unavailable };
         self.coverage_unavailable_reason = coverage.as_ref().err().copied();
         self.coverage = coverage.ok();
     }
@@ -211,7 +214,10 @@ impl Evidence {
             Outcome::Failed => {
                 let alerts = self.tests.iter().flat_map(|test| &test.alerts).chain(&self.alerts);
                 let first = alerts.into_iter().find(|alert| alert.status() >= Status::Error);
-                Some(first.map_or_else(|| "SAP's JUnit report shows a failure".to_owned(), |it| format!("{}: {}", it.place(), it.message)))
+                Some(first.map_or_else(
+                    || "SAP's JUnit report shows a failure".to_owned(),
+                    |it| format!("{}: {}", it.place(), it.message),
+                ))
             }
         }
     }
@@ -254,7 +260,8 @@ fn gaps_in(result: &RunResult, alerts: &[Alert]) -> Vec<String> {
         Status::Passed => !has_tests && alert.scope != Scope::Class && alert.said.kind != "noTestClasses",
         _ => false,
     };
-    let mut gaps: Vec<_> = alerts.iter().filter(is_gap).map(|alert| format!("SAP reports: {}", alert.said.title)).collect();
+    let mut gaps: Vec<_> =
+        alerts.iter().filter(is_gap).map(|alert| format!("SAP reports: {}", alert.said.title)).collect();
     for program in &result.programs {
         for class in &program.classes {
             let name = format!("{} of {}", class.name, program.name);

@@ -64,16 +64,19 @@ fn generated(evidence: &Evidence) -> (Element, JunitCounts) {
     let by_class = evidence.tests.chunk_by(|a, b| (&a.program, &a.test_class) == (&b.program, &b.test_class));
     let suites = by_class.map(|tests| {
         let name = format!("{}.{}", tests[0].program, tests[0].test_class);
-        counted(tag("testsuite", &[("name", &name)]), counts_of(tests)).with_children(tests.iter().map(|it| case(&name, it)))
+        counted(tag("testsuite", &[("name", &name)]), counts_of(tests))
+            .with_children(tests.iter().map(|it| case(&name, it)))
     });
     let counts = counts_of(&evidence.tests);
     let mut root = counted(tag("testsuites", &[("name", "ABAP Unit")]), counts).with_children(suites);
 
-    let alerts = evidence.alerts.iter().map(|alert| format!("{} {}", alert.place(), described(alert)).trim().to_owned());
+    let alerts =
+        evidence.alerts.iter().map(|alert| format!("{} {}", alert.place(), described(alert)).trim().to_owned());
     let diagnostics: Vec<_> = alerts.chain(evidence.incomplete_reasons.iter().cloned()).collect();
     if !diagnostics.is_empty() {
         let output = Element { text: diagnostics.join("\n"), ..tag("system-err", &[]) };
-        root.children.push(counted(tag("testsuite", &[("name", "Alerts")]), JunitCounts::default()).with_children([output]));
+        root.children
+            .push(counted(tag("testsuite", &[("name", "Alerts")]), JunitCounts::default()).with_children([output]));
     }
     (root, counts)
 }
@@ -89,7 +92,10 @@ fn case(class: &str, test: &Test) -> Element {
         Status::Skipped => tag("skipped", &[message]),
         Status::Passed => tag("system-out", &[]),
     };
-    case.with_children([Element { text: test.alerts.iter().map(described).collect::<Vec<_>>().join("\n\n"), ..outcome }])
+    case.with_children([Element {
+        text: test.alerts.iter().map(described).collect::<Vec<_>>().join("\n\n"),
+        ..outcome
+    }])
 }
 
 fn described(alert: &Alert) -> String {

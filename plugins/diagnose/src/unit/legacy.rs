@@ -42,7 +42,11 @@ pub fn output(evidence: &Evidence) -> Result<Output> {
         Output::list("tests", &tests)
     } else {
         let coverage = evidence.coverage.as_ref();
-        Output::json(&WithCoverage { tests, coverage, coverage_note: coverage.is_none().then_some("SAP gave no coverage") })
+        Output::json(&WithCoverage {
+            tests,
+            coverage,
+            coverage_note: coverage.is_none().then_some("SAP gave no coverage"),
+        })
     };
     Ok(output?.with_notes(evidence.incomplete_reason()))
 }

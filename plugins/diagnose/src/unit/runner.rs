@@ -81,7 +81,8 @@ pub fn run(subject: &Subject, protocol: Protocol) -> Result<Run> {
 }
 
 fn leaves_a_gap(error: &Error) -> bool {
-    [code::TIMEOUT, code::SAP_INVALID_RESPONSE, code::RESPONSE_TOO_LARGE, code::CHECK_INCOMPLETE].contains(&&*error.code)
+    [code::TIMEOUT, code::SAP_INVALID_RESPONSE, code::RESPONSE_TOO_LARGE, code::CHECK_INCOMPLETE]
+        .contains(&&*error.code)
 }
 
 impl Findings {

@@ -140,15 +140,15 @@ fn first_sources(roots: &[ObjectRef]) -> Result<Vec<Wanted>> {
     let mut sources = Vec::new();
     for root in roots {
         let parts = if root.kind().code == "CLAS" { &Part::ALL[..] } else { &[Part::Main] };
-        let part = |&part| Wanted { root: Some(root.clone()), object: root.clone(), part, is_optional: part != Part::Main };
+        let part =
+            |&part| Wanted { root: Some(root.clone()), object: root.clone(), part, is_optional: part != Part::Main };
         sources.extend(parts.iter().map(part));
     }
     let groups: Vec<_> = roots.iter().filter(|root| root.kind().code == "FUGR").collect();
     for (group, reply) in groups.iter().zip(adt::send_all(groups.iter().copied().map(FunctionGroup::request))) {
         let members = match reply.and_then(|reply| FunctionGroup::parse(group.name(), reply)) {
-            Err(error) if error.is_absent() => {
-                adt::send(FunctionGroup::legacy_request(group)).and_then(|reply| FunctionGroup::parse(group.name(), reply))
-            }
+            Err(error) if error.is_absent() => adt::send(FunctionGroup::legacy_request(group))
+                .and_then(|reply| FunctionGroup::parse(group.name(), reply)),
             members => members,
         };
         let FunctionGroup { functions, includes, .. } = members.map_err(|error| unreadable(group, error))?;

@@ -84,7 +84,9 @@ impl Page {
             self.line(&format!("{name} coverage: {}", shown.as_deref().unwrap_or("not measurable")));
         }
         let worst = coverage.methods_below_full.iter().take(WORST_METHODS);
-        let worst: Vec<_> = worst.filter_map(|it| Some(format!("{} {:.0}%", it.method, it.shares.statement?.percent.floor()))).collect();
+        let worst: Vec<_> = worst
+            .filter_map(|it| Some(format!("{} {:.0}%", it.method, it.shares.statement?.percent.floor())))
+            .collect();
         if !worst.is_empty() {
             self.line(&format!("Least covered: {}", worst.join(", ")));
         }

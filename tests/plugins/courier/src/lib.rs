@@ -45,6 +45,12 @@ fn send_as_writer(raw: Raw) -> Result<Output> {
     send(raw)
 }
 
+/// The same, from an action that may run tests.
+#[action(effects(test))]
+fn send_as_tester(raw: Raw) -> Result<Output> {
+    send(raw)
+}
+
 /// The same, from an action that may run code.
 #[action(effects(execute))]
 fn send_as_runner(raw: Raw) -> Result<Output> {
@@ -97,7 +103,7 @@ adtbox_sdk::export! {
         .tools(&[Tool::new(
             "Custom_Courier",
             "Pass something on.",
-            &[SEND, SEND_AS_ANALYST, SEND_AS_WRITER, SEND_AS_RUNNER, CALL, CALL_AS_WRITER, RECURSE, SETTING],
+            &[SEND, SEND_AS_ANALYST, SEND_AS_WRITER, SEND_AS_TESTER, SEND_AS_RUNNER, CALL, CALL_AS_WRITER, RECURSE, SETTING],
         )])
         .dependencies(&["SAPRead", "SAPWrite", "Custom_Unruly", "Custom_Courier"])
         .settings(&[Setting::new("depot", "Where parcels start.").default("main"), Setting::new("van-size", "In litres.")])

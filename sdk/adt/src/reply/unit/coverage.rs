@@ -57,7 +57,8 @@ impl CoverageTree {
 
     pub fn parse(response: Response) -> Result<Self> {
         let root = response.xml()?.expecting(NAMESPACE, "result")?;
-        let bulk = link(&root, "/bulkstatements").and_then(|it| link_below(it, &["runtime/traces/coverage/results"]).ok());
+        let bulk =
+            link(&root, "/bulkstatements").and_then(|it| link_below(it, &["runtime/traces/coverage/results"]).ok());
         let mut wanted = Vec::new();
         collect_statement_links(&root, &mut wanted);
         let statements = bulk.filter(|_| !wanted.is_empty()).map(|path| {
@@ -106,10 +107,13 @@ impl StatementHit {
 
     fn of(statement: &Element) -> Option<Self> {
         // SAP writes `>= 3` where it knows no exact count.
-        let times = |element: &Element, name| element.plain(name).trim_start_matches(['>', '=', ' ']).parse::<u64>().ok();
+        let times =
+            |element: &Element, name| element.plain(name).trim_start_matches(['>', '=', ' ']).parse::<u64>().ok();
         let (uri, position) = statement.child("objectReference")?.core("uri").split_once("#start=")?;
-        let outcomes = statement.children("branch").flat_map(|it| ["executedTrue", "executedFalse"].map(|name| times(it, name)));
-        let branches = outcomes.flatten().fold(Count::default(), |sum, times| sum + Count { executed: times.min(1), total: 1 });
+        let outcomes =
+            statement.children("branch").flat_map(|it| ["executedTrue", "executedFalse"].map(|name| times(it, name)));
+        let branches =
+            outcomes.flatten().fold(Count::default(), |sum, times| sum + Count { executed: times.min(1), total: 1 });
         Some(Self {
             uri: uri.to_owned(),
             line: position.split([',', ';']).next()?.parse().ok()?,

@@ -43,9 +43,10 @@ impl RunStatus {
     /// Starts the subject's harmless tests.
     pub fn start_request(subject: &Subject) -> Request {
         let (kind, member) = match subject {
-            Subject::Object(object) => {
-                ("osl:flatObjectSet", element(ns::OSL, "object", &[("name", object.name()), ("type", object.kind().code)]))
-            }
+            Subject::Object(object) => (
+                "osl:flatObjectSet",
+                element(ns::OSL, "object", &[("name", object.name()), ("type", object.kind().code)]),
+            ),
             Subject::Package { name, with_subpackages } => {
                 let attributes = [("includeSubpackages", &*with_subpackages.to_string()), ("name", name)];
                 ("osl:packageSet", element(ns::OSL, "package", &attributes))

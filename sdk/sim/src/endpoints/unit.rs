@@ -1,8 +1,0 @@
-//! ABAP Unit runs and their coverage.
-
-use crate::routes::Area;
-
-pub const AREA: Area = Area { queries: &[], commands: &[], collections: |_| Vec::new() };
-
-#[derive(Default)]
-pub struct State;

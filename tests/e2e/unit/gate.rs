@@ -1,0 +1,53 @@
+//! The host, not the plugin, keeps runs to harmless tests.
+
+use serde_json::json;
+
+use super::common::*;
+use crate::support::Env;
+
+const HARMLESS_ONLY: &str = r#"harmless="true" dangerous="false" critical="false""#;
+
+#[test]
+fn no_plugin_can_ask_for_more_than_harmless_tests() {
+    let env = Env::new().writable().with_plugin("courier");
+    for (path, risk) in [(RUN, "testRiskLevels"), ("api/abapunit/runs", "riskLevel")] {
+        env.sap.clear_requests();
+        env.line(&format!("{PRICING} --format junit")).ok();
+        let own = sent(&env, path).remove(0).body;
+        assert!(own.contains(HARMLESS_ONLY) && own.contains(r#"short="true" medium="true" long="true""#), "{own}");
+        let segments: Vec<_> = "sap/bc/adt".split('/').chain(path.split('/')).collect();
+        let send = |action, body: &str| {
+            env.call("Custom_Courier", json!({ "action": action, "method": "POST", "path": segments, "body": body }))
+        };
+
+        env.sap.clear_requests();
+        let widened = [
+            own.replace(r#"dangerous="false""#, r#"dangerous="true""#),
+            own.replace(r#"critical="false""#, r#"critical="1""#),
+            own.replace(r#" critical="false""#, ""),
+            own.replace(HARMLESS_ONLY, &format!(r#"{HARMLESS_ONLY} xmlns:x="x" x:critical="true""#)),
+            own.replace(risk, "ignored"),
+            own.replacen("options>", "options><options/>", 1),
+        ];
+        for body in &widened {
+            send("send_as_tester", body).fails("POLICY_DENIED", &["only harmless"]);
+        }
+        send("send", &own).fails("POLICY_DENIED", &["test"]);
+        assert!(env.sap.requests().is_empty());
+        // The courier's media type is SAP's to refuse.
+        send("send_as_tester", &own).fails("SAP_HTTP_ERROR", &["415"]);
+    }
+}
+
+#[test]
+fn the_command_obeys_the_deny_list_and_the_policy_and_cannot_be_called() {
+    let denied = Env::new().set("SAP_DENY_ACTIONS", "SAPDiagnose.unittest");
+    let without_tests = Env::new();
+    let policy = without_tests.write("policy.toml", "[effects]\ndenied = [\"test\"]\n");
+    for env in [denied, without_tests.set("ADTBOX_POLICY", policy)] {
+        env.line(&format!("--json {PRICING}")).exits(1).fails("POLICY_DENIED", &[]);
+        assert!(env.sap.requests().is_empty());
+    }
+    let env = Env::new();
+    env.call("UnitTestCommand", json!({ "type": "CLAS", "name": "ZCL_SCRATCH" })).fails("UNKNOWN_TOOL", &[]);
+}
