@@ -9,16 +9,19 @@ use adtbox_sdk::{Error, ObjectRef, Result, adt, code};
 pub const SEARCH_LIMIT: u32 = 1000;
 
 /// A misspelt package would check as cleanly as an empty one. Gives the name in upper case.
-/// 7.50 has no endpoint for packages, and there a caller must not take "no objects" for a pass.
 pub fn existing(name: &str) -> Result<String> {
     let name = ObjectRef::checked_name(name)?;
-    match Package::parse(adt::send(Package::request(&name))?) {
-        Err(error) if error.is(code::NOT_FOUND) => {
-            Err(Error { message: format!("package {name} was not found"), ..error })
+    let exists = match Package::parse(adt::send(Package::request(&name))?) {
+        Err(error) if error.is(code::NOT_FOUND) => false,
+        // 7.50 has no endpoint for packages.
+        Err(error) if error.is(code::CAPABILITY_NOT_AVAILABLE) => {
+            let hits = SearchHit::parse_all(adt::send(SearchHit::request(&name, 100))?)?;
+            hits.iter().any(|hit| hit.object_type == "DEVC/K" && hit.object_name.eq_ignore_ascii_case(&name))
         }
-        Err(error) if error.is(code::CAPABILITY_NOT_AVAILABLE) => Ok(name),
-        package => package.map(|_| name),
-    }
+        package => package.map(|_| true)?,
+    };
+    let absent = Error::new(code::NOT_FOUND, format!("package {name} was not found"));
+    if exists { Ok(name) } else { Err(absent.with_hint("check the name with a search")) }
 }
 
 /// The package and all below it. Each level is read concurrently.
