@@ -10,7 +10,7 @@ use std::path::PathBuf;
 use std::{env, fs, io};
 
 /// Of two statements that both match, the earlier one wins.
-const FILES: [&str; 11] = [
+const FILES: [&str; 12] = [
     "expressions",
     "declarations",
     "classes",
@@ -22,6 +22,7 @@ const FILES: [&str; 11] = [
     "rap",
     "storage",
     "screens",
+    "cds",
 ];
 
 fn main() -> io::Result<()> {

@@ -25,7 +25,12 @@ pub fn write(program: &Program) -> String {
 
     // Word 0 lists the statements that start with an operand.
     let mut by_word = vec![Vec::new(); program.words.len() + 1];
+    let mut entries = String::new();
     for (kind, step) in &program.statements {
+        if kind.starts_with(char::is_lowercase) {
+            entries += &format!("pub(crate) const {}: u16 = {step};\n", kind.to_uppercase());
+            continue;
+        }
         let start = starts.at(*step);
         for word in if start.classes == 0 { start.words } else { BTreeSet::from([0]) } {
             by_word[usize::from(word)].push(format!("(StatementKind::{kind}, {step})"));
@@ -39,6 +44,7 @@ pub fn write(program: &Program) -> String {
     }
     [
         steps,
+        entries,
         table("GUARDS", "u64", guards),
         table("STATEMENT_ENDS", "u16", ends(by_word.iter().map(Vec::len))),
         table("STATEMENTS", "(StatementKind, u16)", by_word.concat()),

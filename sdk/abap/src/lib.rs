@@ -14,6 +14,7 @@
 mod block;
 pub mod cds;
 mod classify;
+mod doubt;
 mod error;
 mod file;
 mod grammar;

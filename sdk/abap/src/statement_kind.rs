@@ -249,8 +249,11 @@ pub enum StatementKind {
     DeleteInternal,
     ReadTable,
     Sort,
+    /// Also `SUMMING`, `MINIMUM` and `MAXIMUM`.
     Sum,
     Extract,
+    /// `SET ASSOCIATION`, of a mesh.
+    SetAssociation,
 
     // Database
     Select,
@@ -284,7 +287,7 @@ pub enum StatementKind {
     RollbackEntities,
     GetPermissions,
     SetLocks,
-    /// `SET FLAGS` and `SET NAMES`.
+    /// `SET FLAGS`, `SET NAMES` and `SET ENTITIES`.
     SetEntities,
 
     // Storage
@@ -362,4 +365,11 @@ pub enum StatementKind {
     Demand,
     /// Any statement of a screen's flow logic, which starts with `PROCESS`. These form no blocks.
     FlowLogic,
+}
+
+impl StatementKind {
+    /// Whether the statement does something at run time. These kinds are the last ones, from `If` on.
+    pub(crate) fn is_executable(self) -> bool {
+        self as u16 >= Self::If as u16
+    }
 }

@@ -3,7 +3,7 @@
 use crate::block::BlockData;
 use crate::classify::first_word;
 use crate::limits::MAX_NESTING;
-use crate::roles::{Role, guess, role, words};
+use crate::roles::{Role, role, words};
 use crate::{BlockKind, Error, ErrorKind, File, Statement, StatementKind};
 
 pub(crate) fn build(file: &mut File) -> Result<(), Error> {
@@ -11,9 +11,6 @@ pub(crate) fn build(file: &mut File) -> Result<(), Error> {
     let owners = file.statements().map(|statement| builder.add(statement)).collect::<Result<Vec<_>, _>>()?;
     builder.abandon(0, file.statements.len() as u32);
     let Builder { blocks, mut errors, .. } = builder;
-    if !errors.is_empty() {
-        weigh(file, &mut errors);
-    }
     for (statement, owner) in file.statements.iter_mut().zip(owners) {
         statement.block = owner;
         if statement.kind == StatementKind::Type && owner.is_some_and(|at| blocks[at as usize].kind == BlockKind::Enum)
@@ -22,7 +19,10 @@ pub(crate) fn build(file: &mut File) -> Result<(), Error> {
         }
     }
     file.blocks = blocks;
-    file.errors.append(&mut errors);
+    if !errors.is_empty() {
+        crate::doubt::weigh(file, &mut errors);
+        file.errors.append(&mut errors);
+    }
     Ok(())
 }
 
@@ -48,7 +48,7 @@ impl Builder<'_> {
                     return Ok(Some(index));
                 }
             }
-            None => {}
+            None => self.place(statement),
         }
         Ok(self.open.last().copied())
     }
@@ -65,7 +65,7 @@ impl Builder<'_> {
                 let depth = outer(&[Enhancement, EnhancementSection]).map_or(0, |depth| depth + 1);
                 self.abandon(depth, statement.index);
             }
-            _ => {}
+            _ => self.place(statement),
         }
         if self.open.len() == MAX_NESTING {
             return Err(Error::limit(statement.span(), MAX_NESTING, "nested blocks"));
@@ -74,6 +74,22 @@ impl Builder<'_> {
         self.open.push(self.blocks.len() as u32);
         self.blocks.push(BlockData { kind, statements, dividers: Vec::new(), closed: false, parent });
         Ok(())
+    }
+
+    /// Reports a statement that a class cannot hold directly.
+    fn place(&mut self, statement: Statement) {
+        let Some(block) = self.open.last().map(|at| self.kind(*at)) else { return };
+        let kind = statement.kind();
+        let message = match block {
+            BlockKind::ClassDefinition | BlockKind::Interface if kind.is_executable() => "cannot be in a definition",
+            BlockKind::ClassImplementation if kind.is_executable() => "is outside every method",
+            BlockKind::ClassDefinition | BlockKind::Interface => return,
+            _ if matches!(kind, StatementKind::Methods | StatementKind::Interfaces | StatementKind::Aliases) => {
+                "belongs in the definition of a class or an interface"
+            }
+            _ => return,
+        };
+        self.report(ErrorKind::Misplaced, statement, block, format!("this statement {message}"));
     }
 
     fn divide(&mut self, kind: BlockKind, statement: Statement) {
@@ -136,27 +152,5 @@ fn head(statement: Statement) -> String {
     match role(statement) {
         Some(Role::Closes(kind)) => words(kind).1.to_owned(),
         _ => first_word(statement.tokens()).to_ascii_uppercase(),
-    }
-}
-
-/// Takes the certainty from errors that a macro, an include or a statement that we do not know could explain.
-fn weigh(file: &File, errors: &mut Vec<Error>) {
-    let depth = |statement| match guess(statement) {
-        Some(Role::Opens(_)) => 1,
-        Some(Role::Closes(_)) => -1,
-        _ => 0,
-    };
-    let mut macros = file.statements().filter(|statement| statement.kind() == StatementKind::Define);
-    let opens_blocks = macros.any(|define| {
-        let body = std::iter::successors(define.next(), |statement| statement.next());
-        let body = body.take_while(|statement| statement.kind() != StatementKind::EndOfDefinition);
-        body.filter(|statement| statement.kind() == StatementKind::MacroContent).map(depth).sum::<i32>() != 0
-    });
-    let has = |kinds: &[StatementKind]| file.statements().any(|statement| kinds.contains(&statement.kind()));
-    if opens_blocks && has(&[StatementKind::MacroCall]) {
-        errors.clear();
-    }
-    if has(&[StatementKind::Unknown, StatementKind::MacroCall, StatementKind::Include]) {
-        errors.iter_mut().for_each(|error| error.certain = false);
     }
 }
