@@ -151,6 +151,11 @@ impl<'a> Subject<'a> {
         self.tokens_in(token.start.offset as usize + 1..usize::MAX).first()
     }
 
+    /// Whether this is the main file of a global class or interface.
+    pub fn is_global_source(&self) -> bool {
+        matches!(self.object_type.as_str(), "clas" | "intf") && self.include.is_empty()
+    }
+
     /// Whether the file belongs to a global exception class, whose layout SAP generates.
     pub fn is_exception_class(&self) -> bool {
         let is_exception = |name: &str| {

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::glob::compile_glob;
-use super::{invalid, object};
+use super::{invalid, object, settings};
 use crate::options::{patterns, strings};
 use crate::{Config, Error, Release, Unsupported};
 
@@ -26,7 +26,7 @@ impl Config {
             .map_err(|cause| invalid("the configuration", format_args!("is not valid JSON5: {cause}")))?;
         for (section, value) in object(&parsed, "the configuration")? {
             match section.as_str() {
-                "rules" => object(value, section)?.iter().try_for_each(|(name, value)| self.set_rule(name, value))?,
+                "rules" => settings(value)?.try_for_each(|(name, value)| self.set_rule(name, value))?,
                 "global" | "syntax" => {
                     for (name, value) in object(value, section)? {
                         let place = format!("{section}.{name}");

@@ -82,7 +82,7 @@ impl Config {
 
     /// Overlays a map from rule names to `false`, `true` or options. `true` leaves a rule that is on as it is.
     pub fn overlay_rules(&mut self, rules: &Value) -> Result<(), Error> {
-        for (name, value) in object(rules, "rules")? {
+        for (name, value) in settings(rules)? {
             if *value != true || self.severity(name).is_none() {
                 self.set_rule(name, value)?;
             }
@@ -134,6 +134,13 @@ impl Config {
         let path = rooted(path);
         self.rules.iter().filter(move |enabled| !matches(&enabled.exclude, &path))
     }
+}
+
+/// The entries of a `rules` object. In abaplint, `structure` has no switch of its own, but follows `parser_error`.
+fn settings(rules: &Value) -> Result<impl Iterator<Item = (&str, &Value)>, Error> {
+    let rules = object(rules, "rules")?;
+    let implied = rules.get("parser_error").filter(|_| !rules.contains_key("structure"));
+    Ok(rules.iter().map(|(name, value)| (name.as_str(), value)).chain(implied.map(|value| ("structure", value))))
 }
 
 /// Patterns are written for paths like `/src/zcl_a.clas.abap`.
