@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::glob::compile_glob;
 use super::{invalid, object, settings};
-use crate::options::{patterns, strings};
+use crate::options::{compile, patterns, strings};
 use crate::{Config, Error, Release, Unsupported};
 
 /// These only feed abaplint's checks across files, which are reported as missing rules, or its other commands.
@@ -19,9 +19,18 @@ const WITHOUT_BEARING: &[&str] = &[
     "syntax.globalConstants",
 ];
 
+/// The JSON5 parser recurses without a limit of its own.
+const MAX_DEPTH: usize = 32;
+
 impl Config {
     /// Overlays the text of an `abaplint.json`, `.jsonc` or `.json5`. Each rule that it names is replaced whole.
     pub fn overlay_file(&mut self, text: &str) -> Result<(), Error> {
+        if depth(text) > MAX_DEPTH {
+            return Err(invalid(
+                "the configuration",
+                format_args!("nests deeper than the limit of {MAX_DEPTH} levels"),
+            ));
+        }
         let parsed: Value = json5::from_str(text.trim_start_matches('\u{feff}'))
             .map_err(|cause| invalid("the configuration", format_args!("is not valid JSON5: {cause}")))?;
         for (section, value) in object(&parsed, "the configuration")? {
@@ -59,6 +68,21 @@ impl Config {
             self.unsupported.push(Unsupported::Setting(place.to_owned()));
         }
     }
+}
+
+/// How deep brackets nest outside of strings and comments.
+fn depth(text: &str) -> usize {
+    let pieces = compile(r#"(?s)"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|//[^\r\n\u2028\u2029]*|/\*.*?(?:\*/|$)|[\[\]{}]"#);
+    let pieces = pieces.expect("the pattern is valid");
+    let depths = pieces.find_iter(text).scan(0usize, |depth, piece| {
+        match piece.as_str() {
+            "[" | "{" => *depth += 1,
+            "]" | "}" => *depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        Some(*depth)
+    });
+    depths.max().unwrap_or(0)
 }
 
 /// Reads a name, or `{ release, language }`.
