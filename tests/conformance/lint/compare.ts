@@ -8,7 +8,7 @@ import { parseArgs } from "node:util";
 import { describe, type Finding, Project, type Run, type Score, score, sharedRules } from "./linters.ts";
 
 const USAGE = "usage: npm run compare:lint -- [--rules RULE,RULE] [--release v750] [--differences] FOLDER...";
-const PARSER_RULES = ["parser_error", "structure", "cds_parser_error"];
+const isParserError = ({ rule }: Finding): boolean => ["parser_error", "structure", "cds_parser_error"].includes(rule);
 
 const { values, positionals: folders } = parseArgs({
   allowPositionals: true,
@@ -38,9 +38,16 @@ function agreement(scores: Score[], rule?: string): string[] {
   return [show(shared), show(extra), show(missed), percent(shared, extra), percent(shared, missed)];
 }
 
+/** Each linter skips some rules in a file that it cannot parse. */
+function whereBothParse(ours: Run, theirs: Run): Score {
+  const broken = new Set([...ours.findings, ...theirs.findings].filter(isParserError).map(({ file }) => file));
+  const rest = (run: Run): Finding[] => run.findings.filter(({ file }) => !broken.has(file));
+  return score(rest(ours), rest(theirs));
+}
+
 const COSTS = ["Parser errors", "Seconds", "Faster", "Peak MiB", "Less memory"];
 function costs(ours: Run, theirs: Run): string[] {
-  const errors = (run: Run): string => show(run.findings.filter(({ rule }) => PARSER_RULES.includes(rule)).length);
+  const errors = (run: Run): string => show(run.findings.filter(isParserError).length);
   return [
     `${errors(ours)} / ${errors(theirs)}`,
     `${show(ours.seconds, 2)} / ${show(theirs.seconds, 2)}`,
@@ -69,17 +76,27 @@ const scores = results.map((result) => result.score);
 
 if (values.differences) {
   const list = (side: string, findings: Finding[]) => findings.map((finding) => `${side}: ${describe(finding)}`);
-  console.log(scores.flatMap(({ extra, missed }) => [...list("only adtbox", extra), ...list("only abaplint", missed)]).join("\n"), "\n");
+  console.log(
+    scores.flatMap(({ extra, missed }) => [...list("only adtbox", extra), ...list("only abaplint", missed)]).join("\n"),
+    "\n",
+  );
 }
 const reported = names.includes("parser_error") ? [...names, "structure"].sort() : names;
-table(["Rule", ...AGREEMENT], reported.map((rule) => [rule, ...agreement(scores, rule)]));
+table(
+  ["Rule", ...AGREEMENT],
+  reported.map((rule) => [rule, ...agreement(scores, rule)]),
+);
 table(
   ["Folder", "Lines", ...AGREEMENT],
   [
     ...results.map(({ name, lines, score }) => [name, show(lines), ...agreement([score])]),
     ["All", show(results.reduce((sum, { lines }) => sum + lines, 0)), ...agreement(scores)],
+    ["Files that both parse", "", ...agreement(results.map(({ ours, theirs }) => whereBothParse(ours, theirs)))],
   ],
 );
-table(["Folder", ...COSTS], results.map(({ name, ours, theirs }) => [name, ...costs(ours, theirs)]));
+table(
+  ["Folder", ...COSTS],
+  results.map(({ name, ours, theirs }) => [name, ...costs(ours, theirs)]),
+);
 console.log(`Pairs are adtbox / abaplint: one run each, with ${names.length} rules and their default options.`);
 console.log(`${cpus()[0]?.model}, ${availableParallelism()} cores, load average ${show(load, 1)} at the start.`);

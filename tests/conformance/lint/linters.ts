@@ -73,7 +73,15 @@ export class Project {
 
   abaplint(): Run {
     const report = join(temporaryFolder(), "issues.json");
-    const { seconds, mebibytes } = this.measure([...ABAPLINT, "-f", "total", "--outformat", "json", "--outfile", report]);
+    const { seconds, mebibytes } = this.measure([
+      ...ABAPLINT,
+      "-f",
+      "total",
+      "--outformat",
+      "json",
+      "--outfile",
+      report,
+    ]);
     const issues: { file: string; key: string; start: { row: number } }[] = JSON.parse(readFileSync(report, "utf8"));
     const findings = issues.map(({ file, key, start }) => ({ file: basename(file), line: start.row, rule: key }));
     return { findings: findings.filter(({ file }) => SOURCE.test(file)), seconds, mebibytes };
@@ -83,7 +91,11 @@ export class Project {
     const flags = ["--abaplint-config", "abaplint.json", "--preset", "none", "--format", "json", "--fail-on", "none"];
     const { stdout, seconds, mebibytes } = this.measure([adtboxBinary(), "lint", "src", ...flags]);
     const issues: Finding[] = JSON.parse(stdout);
-    return { findings: issues.map(({ file, line, rule }) => ({ file: basename(file), line, rule })), seconds, mebibytes };
+    return {
+      findings: issues.map(({ file, line, rule }) => ({ file: basename(file), line, rule })),
+      seconds,
+      mebibytes,
+    };
   }
 
   /** Both exit with an error and still report: abaplint for any finding, adtbox for a file that it cannot read. */

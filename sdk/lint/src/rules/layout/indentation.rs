@@ -184,7 +184,8 @@ pub(super) const START_AT_TAB: Rule = Rule {
 };
 
 fn start_at_tab(subject: &Subject, _: &Options, report: &mut Report) {
-    for statement in sentences(subject).filter(|statement| statement.kind() != StatementKind::NativeSql) {
+    use StatementKind::{IncludeType, NativeSql};
+    for statement in sentences(subject).filter(|statement| !matches!(statement.kind(), IncludeType | NativeSql)) {
         let first = statement.first();
         if first.start.column % STEP == 0 && starts_line(subject, first.start) {
             report.add(first.span(), "the statement starts after an odd number of spaces");

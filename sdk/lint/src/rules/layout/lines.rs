@@ -157,6 +157,7 @@ pub(super) const WHITESPACE_END: Rule = Rule {
     bad: "WRITE 'a'.  ",
     good: "WRITE 'a'.",
     fixes: true,
+    languages: &[Language::Abap, Language::Cds],
     check: whitespace_end,
     ..Rule::WARNING
 };
