@@ -32,12 +32,13 @@ pub(super) const ABAPDOC: Rule = Rule {
 
 fn abapdoc(subject: &Subject, options: &Options, report: &mut Report) {
     let mut check = |statement: Statement| {
-        let has_text = |start: &Token| {
-            let above = subject.lines[..start.start.line as usize - 1].iter().rev();
-            above.map_while(|line| line.text.trim().strip_prefix("\"!")).any(|text| !text.is_empty())
-        };
-        if let Some(name) = statement.name().filter(|_| !has_text(own_first(statement))) {
+        let Some(name) = statement.name() else { return };
+        let above = subject.lines[..own_first(statement).start.line as usize - 1].iter().rev();
+        let mut text = above.map_while(|line| line.text.trim().strip_prefix("\"!"));
+        if text.clone().all(str::is_empty) {
             report.add(name.span(), format!("`{}` has no ABAP Doc", name.text()));
+        } else if text.any(|line| line.ends_with("\"></p>")) {
+            report.add(name.span(), format!("the ABAP Doc of `{}` has an empty short text", name.text()));
         }
     };
     if !subject.is_global_source() && !options.flag("checkLocal") {
@@ -81,8 +82,17 @@ fn wrong_abapdoc_position(subject: &Subject, _: &Options, report: &mut Report) {
     let definitions =
         subject.file.blocks().filter(|block| matches!(block.kind(), BlockKind::ClassDefinition | BlockKind::Interface));
     for definition in definitions.filter(|_| !lines.is_empty()) {
-        let mut from = definition.opener().last().start;
-        for statement in definition.body().chain(definition.closer()).filter(|statement| statement.kind() != Comment) {
+        let mut earlier = std::iter::successors(definition.opener().previous(), |statement| statement.previous());
+        let mut from = earlier
+            .find(|statement| statement.kind() != Comment)
+            .map(|statement| statement.last().start)
+            .unwrap_or_default();
+        for statement in [definition.opener()]
+            .into_iter()
+            .chain(definition.body())
+            .chain(definition.closer())
+            .filter(|statement| statement.kind() != Comment)
+        {
             let (start, end) = (own_first(statement).start, statement.last().start);
             let rest = &lines[lines.partition_point(|line| line.start < from)..];
             for text in

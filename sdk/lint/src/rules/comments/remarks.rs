@@ -44,6 +44,8 @@ pub(super) const COMMENTED_CODE: Rule = Rule {
     ..Rule::OFF
 };
 
+const MAX_HEADING_LINES: usize = 4;
+
 fn commented_code(subject: &Subject, options: &Options, report: &mut Report) {
     use StatementKind::{Comment, Empty, Include, Unknown};
     let allows_include = options.flag("allowIncludeInFugr") && subject.object_type == "fugr";
@@ -55,15 +57,15 @@ fn commented_code(subject: &Subject, options: &Options, report: &mut Report) {
             continue;
         }
         let text = run.iter().map(|comment| &comment.text[1..]).collect::<Vec<_>>().join("\n");
-        let file = adtbox_abap::parse(&text, &parser);
         let is_code = |kind| !(matches!(kind, Comment | Empty | Unknown) || allows_include && kind == Include);
-        let kinds = file.statements().map(|statement| statement.kind());
-        if kinds.clone().any(is_code) {
+        let kinds = |text| adtbox_abap::parse(text, &parser).statements().map(|it| it.kind()).collect::<Vec<_>>();
+        // A heading without a period would spoil the statement after it.
+        let mut after_heading = text.match_indices('\n').take(MAX_HEADING_LINES).map(|(at, _)| &text[at..]);
+        let whole = kinds(&text);
+        if whole.iter().copied().any(is_code) || after_heading.any(|rest| kinds(rest).into_iter().any(is_code)) {
             let end = subject.lines.get(last.start.line as usize).map_or(last.end(), |next| next.start);
-            let edit = kinds
-                .into_iter()
-                .all(is_code)
-                .then(|| Edit::delete(Span { start: subject.line(first.start).start, end }));
+            let is_all_code = !whole.is_empty() && whole.into_iter().all(is_code);
+            let edit = is_all_code.then(|| Edit::delete(Span { start: subject.line(first.start).start, end }));
             report.add(first.span().to(last.span()), "this comment holds code").fix(edit);
         }
     }

@@ -53,19 +53,18 @@ fn align_parameters(subject: &Subject, _: &Options, report: &mut Report) {
             report.add(first.span(), format!("put `=` in column {column}")).fix(edits);
         }
     };
-    for statement in subject.statements(CallFunction) {
+    for statement in subject.statements_of(&[CallFunction, CreateObject, Raise, RaiseEvent]) {
         check(&mut statement.children().flat_map(arguments));
-    }
-    for statement in subject.statements_of(&[CreateObject, Raise, RaiseEvent]) {
-        check(&mut statement.child(NodeKind::Exporting).into_iter().flat_map(arguments));
     }
     for (_, list) in subject.nodes(Arguments) {
         let is_section = |node: &Node| !matches!(node.kind(), NodeKind::Argument | NodeKind::Source);
         check(&mut arguments(list).chain(list.children().filter(is_section).flat_map(arguments)));
     }
     for (_, list) in subject.nodes(Constructor).chain(subject.nodes(ValueLine)) {
-        if list.kind() == ValueLine || list.first().is("VALUE") || list.first().is("NEW") {
-            check(&mut list.children().filter(|node| matches!(node.kind(), FieldAssignment | NodeKind::Argument)));
+        let mut pairs = list.children().filter(|node| matches!(node.kind(), FieldAssignment | NodeKind::Argument));
+        let is_structure = list.kind() == ValueLine || list.first().is("VALUE");
+        if list.first().is("NEW") || is_structure && pairs.clone().nth(1).is_some() {
+            check(&mut pairs);
         }
     }
 }
@@ -94,6 +93,11 @@ fn align_type_expressions(subject: &Subject, _: &Options, report: &mut Report) {
         }
     };
     for structure in subject.file.blocks().filter(|block| block.kind() == BlockKind::Types) {
+        // An include interrupts the chain, and the names around it start in different columns.
+        if structure.items().any(|item| matches!(item, Item::Statement(it) if it.kind() == StatementKind::IncludeType))
+        {
+            continue;
+        }
         for item in structure.items() {
             if let Item::Statement(component) = item
                 && component.kind() == StatementKind::Type
@@ -103,7 +107,7 @@ fn align_type_expressions(subject: &Subject, _: &Options, report: &mut Report) {
         }
         check(&mut column);
     }
-    for method in subject.statements(StatementKind::Methods) {
+    for method in subject.statements_of(&[StatementKind::Methods, StatementKind::Events]) {
         method.find_all(NodeKind::Parameter).for_each(|parameter| column.add(parameter.tokens(), is_typing));
         check(&mut column);
     }

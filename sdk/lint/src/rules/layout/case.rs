@@ -49,34 +49,50 @@ fn keyword_case(subject: &Subject, options: &Options, report: &mut Report) {
         Some(_) => subject.code().map(Statement::first).find(|token| token.is_keyword()).is_some_and(has_upper),
         None => return,
     };
-    let wants_upper = |token: &Token| upper_keywords && token.is_keyword();
     let skips = Skips::new(subject, options);
     let mut reported_prefix = None;
     for statement in subject.code() {
         if matches!(statement.kind(), Unknown | MacroCall | MacroContent | NativeSql) {
             continue;
         }
-        let is_wrong = |token: &&Token| {
-            token.kind == TokenKind::Word
-                && if wants_upper(token) { has_lower(token) } else { has_upper(token) }
-                && !(token.is_keyword() && options.lists("ignoreKeywords", token.text))
-                && !skips.word(statement, token)
+        let is_wrong = |&(word, is_keyword): &(&Token, bool)| {
+            (if upper_keywords && is_keyword { has_lower(word) } else { has_upper(word) })
+                && !(is_keyword && options.lists("ignoreKeywords", word.text))
+                && !skips.word(statement, word)
         };
-        let mut wrong = statement.tokens().iter().filter(is_wrong).peekable();
-        let Some(&first) = wrong.peek() else { continue };
+        let mut wrong = words(statement.tokens()).filter(is_wrong).peekable();
+        let Some(&(first, is_keyword)) = wrong.peek() else { continue };
         if reported_prefix.replace(first.start) == Some(first.start) {
             continue;
         }
-        let message = match (first.is_keyword(), wants_upper(first)) {
-            (true, true) => format!("write the keyword `{}` in upper case", first.text),
-            (true, false) => format!("write the keyword `{}` in lower case", first.text),
-            (false, _) => format!("write the name `{}` in lower case", first.text),
-        };
-        report.add(first.span(), message).fix(wrong.map(|token| {
-            let recase = if wants_upper(token) { str::to_ascii_uppercase } else { str::to_ascii_lowercase };
-            Edit::replace(token.span(), recase(token.text))
+        let role = if is_keyword { "keyword" } else { "name" };
+        let case = if upper_keywords && is_keyword { "upper" } else { "lower" };
+        let issue = report.add(first.span(), format!("write the {role} `{}` in {case} case", first.text));
+        issue.fix(wrong.map(|(word, is_keyword)| {
+            let recase = if upper_keywords && is_keyword { str::to_ascii_uppercase } else { str::to_ascii_lowercase };
+            Edit::replace(word.span(), recase(word.text))
         }));
     }
+}
+
+/// The words that have a set case, each with whether SAP's pretty printer takes it for a keyword.
+fn words<'a>(tokens: &'a [Token<'a>]) -> impl Iterator<Item = (&'a Token<'a>, bool)> {
+    let starts_text_symbol = |at: usize| match &tokens[at..] {
+        [text, dash, id, ..] => {
+            dash.kind == TokenKind::Dash && id.text.len() == 3 && text.is("TEXT") && text.space_before()
+        }
+        _ => false,
+    };
+    let is_generic_type = |at: usize| {
+        tokens[at].is("TABLE")
+            && at > 0
+            && tokens[at - 1].is("TYPE")
+            && !tokens.get(at + 1).is_some_and(|next| next.is("OF") || next.is("FOR"))
+    };
+    let words = tokens.iter().enumerate().filter(|(_, token)| token.kind == TokenKind::Word);
+    words
+        .filter(move |(at, _)| !at.checked_sub(2).is_some_and(starts_text_symbol))
+        .map(move |(at, word)| (word, if word.is_keyword() { !is_generic_type(at) } else { starts_text_symbol(at) }))
 }
 
 /// The places that SAP generates, where the options exempt them.

@@ -34,7 +34,8 @@ pub(super) const INDENTATION: Rule = Rule {
 
 fn indentation(subject: &Subject, options: &Options, report: &mut Report) {
     use StatementKind::{Empty, IncludeType, MacroContent, NativeSql, Unknown};
-    if !subject.is_well_nested() {
+    // The flow logic of a screen is not ABAP, and has a layout of its own.
+    if !subject.is_well_nested() || subject.include.starts_with("screen_") {
         return;
     }
     let mut layout = Layout {
@@ -159,7 +160,20 @@ fn in_statement_indentation(subject: &Subject, options: &Options, report: &mut R
         }
         let opens_block = matches!(
             statement.kind(),
-            If | ElseIf | Case | CaseType | When | WhenType | Catch | Cleanup | Do | While | Loop | SelectLoop | At
+            If | ElseIf
+                | Case
+                | CaseType
+                | When
+                | WhenType
+                | Catch
+                | Cleanup
+                | Do
+                | While
+                | Loop
+                | SelectLoop
+                | At
+                | Form
+                | Method
         );
         let least = start.column + STEP + if opens_block { added } else { 0 };
         let tokens = statement.tokens().iter().chain(statement.terminator());
@@ -184,8 +198,11 @@ pub(super) const START_AT_TAB: Rule = Rule {
 };
 
 fn start_at_tab(subject: &Subject, _: &Options, report: &mut Report) {
-    use StatementKind::{IncludeType, NativeSql};
-    for statement in sentences(subject).filter(|statement| !matches!(statement.kind(), IncludeType | NativeSql)) {
+    let is_exempt = |statement: &Statement| match statement.kind() {
+        StatementKind::IncludeType => statement.block().is_some_and(|block| block.kind() == BlockKind::Types),
+        kind => kind == StatementKind::NativeSql,
+    };
+    for statement in sentences(subject).filter(|statement| !is_exempt(statement)) {
         let first = statement.first();
         if first.start.column % STEP == 0 && starts_line(subject, first.start) {
             report.add(first.span(), "the statement starts after an odd number of spaces");

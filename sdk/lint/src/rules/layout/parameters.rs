@@ -16,7 +16,8 @@ pub(super) fn arguments(list: Node<'_>) -> impl Iterator<Item = Node<'_>> + Clon
 pub(super) const LINE_BREAK_MULTIPLE_PARAMETERS: Rule = Rule {
     name: "line_break_multiple_parameters",
     summary: "Put each input parameter of a method call on its own line",
-    explanation: "On one line it is hard to see where a value ends and the next name begins.",
+    explanation: "On one line it is hard to see where a value ends and the next name begins. \
+                  A call that is itself the value of a named parameter may stay on one line.",
     bad: "order->add( item = 1 amount = 2 ).",
     good: "order->add( item = 1\n            amount = 2 ).",
     options: &[RuleOption::new("count", DefaultValue::Number(1), "How many parameters a call may have on one line")],
@@ -32,6 +33,10 @@ fn line_break_multiple_parameters(subject: &Subject, options: &Options, report: 
     lists.retain(|(statement, list)| statement.kind() != StatementKind::CallFunction || list.parent().is_some());
     lists.extend(subject.nodes(NodeKind::Constructor).filter(|(_, constructor)| constructor.first().is("NEW")));
     for (_, list) in lists {
+        let mut around = std::iter::successors(list.parent(), |node| node.parent());
+        if around.any(|node| node.kind() == NodeKind::Argument) {
+            continue;
+        }
         let pairs =
             list.children().filter(|child| matches!(child.kind(), NodeKind::Argument | NodeKind::FieldAssignment));
         let Some(column) = pairs.clone().next().map(|pair| pair.first().start.column) else { continue };
@@ -57,6 +62,7 @@ pub(super) const KEEP_SINGLE_PARAMETER_ON_ONE_LINE: Rule = Rule {
 };
 
 fn keep_single_parameter_on_one_line(subject: &Subject, options: &Options, report: &mut Report) {
+    use NodeKind::{Argument, FieldAssignment, KeyComponent, StringTemplate, ValueLine};
     let Some(limit) = options.number("length") else { return };
     let spans_lines = |node: Node| node.first().start.line != node.last().start.line;
     for (statement, list) in subject.nodes(NodeKind::Arguments).filter(|(_, list)| spans_lines(*list)) {
@@ -65,10 +71,8 @@ fn keep_single_parameter_on_one_line(subject: &Subject, options: &Options, repor
             continue;
         }
         let is_list = |node: Node| {
-            let items = node.children().filter(|child| {
-                matches!(child.kind(), NodeKind::Argument | NodeKind::FieldAssignment | NodeKind::ValueLine)
-            });
-            node.kind() != NodeKind::Source && items.count() > 1
+            let count = |kinds: &[NodeKind]| node.children().filter(|child| kinds.contains(&child.kind())).count();
+            count(&[Argument, FieldAssignment, KeyComponent, StringTemplate]) > 1 || count(&[ValueLine]) > 0
         };
         let length = statement.tokens().iter().map(|token| width(token.text) + 1).sum::<usize>();
         if statement.first().start.column as usize + length >= limit

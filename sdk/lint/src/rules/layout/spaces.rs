@@ -50,7 +50,7 @@ fn space_before_colon(subject: &Subject, _: &Options, report: &mut Report) {
 
 pub(super) const SPACE_BEFORE_DOT: Rule = Rule {
     name: "space_before_dot",
-    summary: "Put no space before the period or comma that ends a statement",
+    summary: "Put no space before a period or a comma",
     explanation: "The class builder leaves such spaces in definitions, so those are skipped by default.",
     bad: "CLEAR total .",
     good: "CLEAR total.",
@@ -58,7 +58,7 @@ pub(super) const SPACE_BEFORE_DOT: Rule = Rule {
         RuleOption::flag(
             "ignoreGlobalDefinition",
             true,
-            "Skip global interfaces and the definitions of global classes",
+            "Skip the first definition in each file of a global class or interface",
         ),
         RuleOption::IGNORE_EXCEPTIONS,
     ],
@@ -70,10 +70,13 @@ pub(super) const SPACE_BEFORE_DOT: Rule = Rule {
 fn space_before_dot(subject: &Subject, options: &Options, report: &mut Report) {
     let mut definitions =
         subject.file.blocks().filter(|block| matches!(block.kind(), BlockKind::ClassDefinition | BlockKind::Interface));
-    let skipped = (options.flag("ignoreGlobalDefinition") && subject.is_global_source()).then(|| definitions.next());
-    let from = skipped.flatten().map(|block| block.span().end).unwrap_or_default();
-    for end in subject.code().filter_map(Statement::terminator).filter(|end| end.space_before() && end.start >= from) {
-        if let Some(left) = subject.before(end).filter(|left| left.start.line == end.start.line) {
+    let skips_first = options.flag("ignoreGlobalDefinition") && matches!(subject.object_type.as_str(), "clas" | "intf");
+    let skipped = definitions.next().filter(|_| skips_first).map_or(0..0, |block| block.span().bytes());
+    for (left, end) in neighbours(subject.file.tokens()) {
+        if matches!(end.kind, TokenKind::Period | TokenKind::Comma)
+            && end.space_before()
+            && !skipped.contains(&(end.start.offset as usize))
+        {
             let message = format!("remove the space before `{}`", end.text);
             report.add(gap(left, end), message).fix([Edit::delete(gap(left, end))]);
         }
@@ -128,7 +131,8 @@ fn double_space(subject: &Subject, options: &Options, report: &mut Report) {
     };
     for statement in subject.code().filter(is_checked) {
         let found = neighbours(statement.tokens()).filter(is_wide).find(|(left, right)| {
-            (left.is_keyword() || matches!(left.kind, TokenKind::Symbol | TokenKind::BracketOpen))
+            (left.is_keyword()
+                || matches!(left.kind, TokenKind::Symbol | TokenKind::Plus | TokenKind::Dash | TokenKind::BracketOpen))
                 && right.kind != TokenKind::ParenClose
                 && !options.lists("skipKeywords", left.text)
                 && subject.text(gap(left, right)).trim().is_empty()
