@@ -36,7 +36,11 @@ fn an_error_that_is_configured_as_a_warning_does_not_block() {
 
 #[test]
 fn the_release_and_the_macros_come_from_the_configuration() {
-    rule("parser_error").finds(&[("DATA(a) = 1.", &[])]).release(Release::V702).finds(&[("DATA(a) = 1.", &[1])]);
+    rule("parser_error").finds(&[("a = NEW #( ).", &[])]).release(Release::V702).finds(&[("a = NEW #( ).", &[1])]);
+    rule("inline_data_old_versions")
+        .finds(&[("DATA(a) = 1.", &[])])
+        .release(Release::V702)
+        .finds(&[("DATA(a) = 1.\ndata(2) = 1.", &[1])]);
     let config =
         Config::from_file("{ syntax: { globalMacros: ['LOG_LINE'] }, rules: { parser_error: true } }").unwrap();
     assert_eq!(lint("z.prog.abap", "log_line 'a'.", &config).unwrap(), []);
@@ -84,4 +88,14 @@ fn a_global_class_matches_its_file() {
     ]);
     rule("global_class")
         .finds(&[("CLASS a DEFINITION CREATE PUBLIC.\nENDCLASS.\nCLASS b DEFINITION PUBLIC.\nENDCLASS.", &[3])]);
+}
+
+#[test]
+fn cds_rules_look_past_comments_and_literals() {
+    let view = "/* define view a -- b */\n@Label: 'it\\'s -- so'\nDEFINE ROOT VIEW zv AS SELECT FROM t -- why\n  ASSOCIATION [0..1] TO u AS parent ON parent.a = t.a\n{ KEY a AS b }\n";
+    let cds = |name| rule(name).file("zv.ddls.asddls");
+    cds("cds_parser_error").finds(&[(view, &[]), (&view.replace("KEY a", "KEY a c"), &[5])]);
+    cds("cds_comment_style").fixes(&[(view, &view.replace("-- why", "// why"))]);
+    cds("cds_association_name").finds(&[(view, &[4])]);
+    cds("cds_legacy_view").finds(&[(view, &[1])]).release(Release::V750).finds(&[(view, &[])]);
 }

@@ -89,10 +89,11 @@ fn words<'a>(tokens: &'a [Token<'a>]) -> impl Iterator<Item = (&'a Token<'a>, bo
             && tokens[at - 1].is("TYPE")
             && !tokens.get(at + 1).is_some_and(|next| next.is("OF") || next.is("FOR"))
     };
+    let is_database = |at: usize| at > 0 && tokens[at].is("HDB") && tokens[at - 1].is("FOR");
     let words = tokens.iter().enumerate().filter(|(_, token)| token.kind == TokenKind::Word);
-    words
-        .filter(move |(at, _)| !at.checked_sub(2).is_some_and(starts_text_symbol))
-        .map(move |(at, word)| (word, if word.is_keyword() { !is_generic_type(at) } else { starts_text_symbol(at) }))
+    words.filter(move |(at, _)| !at.checked_sub(2).is_some_and(starts_text_symbol)).map(move |(at, word)| {
+        (word, if word.is_keyword() { !is_generic_type(at) } else { starts_text_symbol(at) || is_database(at) })
+    })
 }
 
 /// The places that SAP generates, where the options exempt them.

@@ -5,7 +5,7 @@ use adtbox_abap::{Node, NodeKind, Span, StatementKind, Token, TokenKind};
 use crate::issue::Report;
 use crate::options::Options;
 use crate::subject::Subject;
-use crate::{Edit, Release, Rule};
+use crate::{Edit, Release, Rule, Severity};
 
 pub(super) const PARSER_MISSING_SPACE: Rule = Rule {
     name: "parser_missing_space",
@@ -71,7 +71,7 @@ pub(super) const PARSER_702_CHAINING: Rule = Rule {
     good: "total = order->sum( net = abap_true ).",
     example_release: Release::V702,
     check: parser_702_chaining,
-    on_premise: Some(crate::Severity::Error),
+    on_premise: Some(Severity::Error),
     ..Rule::OFF
 };
 
@@ -93,6 +93,30 @@ fn parser_702_chaining(subject: &Subject, _: &Options, report: &mut Report) {
             if let Some(section) = list.children().find(is_refused) {
                 report.add(section.span(), format!("`{}` in this call needs 7.40", section.first().text));
             }
+        }
+    }
+}
+
+pub(super) const INLINE_DATA_OLD_VERSIONS: Rule = Rule {
+    name: "inline_data_old_versions",
+    summary: "Before 7.40, declare variables with a `DATA` statement",
+    explanation: "Those releases read `DATA(total)` as a part of a variable that is named `data`.",
+    bad: "DATA(total) = 0.",
+    good: "DATA total TYPE i.\ntotal = 0.",
+    example_release: Release::V702,
+    check: inline_data_old_versions,
+    on_premise: Some(Severity::Error),
+    ..Rule::OFF
+};
+
+fn inline_data_old_versions(subject: &Subject, _: &Options, report: &mut Report) {
+    if subject.release > Release::V702 {
+        return;
+    }
+    for (_, target) in subject.nodes(NodeKind::Target) {
+        if matches!(target.tokens(), [data, open, name, _] if data.is("DATA") && open.kind == TokenKind::ParenOpen && name.kind == TokenKind::Word)
+        {
+            report.add(target.span(), "an inline declaration needs 7.40");
         }
     }
 }

@@ -11,9 +11,9 @@ pub(super) const CLOUD_TYPES: Rule = Rule {
     name: "cloud_types",
     summary: "Use only object types that ABAP Cloud has",
     explanation: "ABAP Cloud has no programs, includes or type groups. The rule is silent on other releases, and \
-                  sees only objects that have ABAP source.",
+                  sees only objects that hold ABAP code.",
     bad: "DATA total TYPE i.",
-    good: "DATA total TYPE i.",
+    good: "\" Moved to a class that implements if_oo_adt_classrun",
     example_release: Release::Cloud,
     cloud: Some(Severity::Error),
     check: cloud_types,
@@ -26,7 +26,7 @@ fn cloud_types(subject: &Subject, _: &Options, report: &mut Report) {
         "type" => "type groups",
         _ => return,
     };
-    if subject.release == Release::Cloud {
+    if subject.release == Release::Cloud && subject.code().next().is_some() {
         report.add(subject.lines[0].span(), format!("ABAP Cloud has no {kind}")).rejected(true);
     }
 }

@@ -11,7 +11,7 @@ pub(crate) fn is_about_nesting(kind: ErrorKind) -> bool {
     matches!(kind, ErrorKind::UnclosedBlock | ErrorKind::Misplaced)
 }
 
-fn pass_on(error: &Error, report: &mut Report) {
+pub(super) fn pass_on(error: &Error, report: &mut Report) {
     report
         .add(error.span, &error.message)
         .rejected(error.certain || error.kind == ErrorKind::NotInCloud)
