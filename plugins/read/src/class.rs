@@ -3,28 +3,19 @@
 use std::collections::BTreeMap;
 
 use adtbox_sdk::reply::Metadata;
-use adtbox_sdk::{ObjectRef, Output, Part, Result, action, adt, arguments};
+use adtbox_sdk::{ObjectRef, Output, Part, Result, action, adt};
 use serde::Serialize;
 
-use crate::Format;
 use crate::drafts::{self, Version};
-use crate::source::{main_source, naming};
-
-#[arguments]
-pub struct ClassArguments {
-    name: String,
-    #[arg(default = "active")]
-    version: Version,
-    /// CLAS: main, definitions (local types), implementations (local classes), macros or testclasses; several with commas.
-    include: Option<String>,
-    /// CLAS and DEVC: `structured` gives one JSON document.
-    #[arg(default = "text")]
-    format: Format,
-}
+use crate::source::{SourceArguments, main_source, naming};
+use crate::{Format, diff};
 
 /// a class's main source, its includes, or with format=structured its metadata and every part.
 #[action(names("CLAS"), effects(read), idempotent)]
-pub fn class(arguments: ClassArguments) -> Result<Output> {
+pub fn class(arguments: SourceArguments) -> Result<Output> {
+    if arguments.action.is_some() {
+        return diff::read(arguments);
+    }
     let class = ObjectRef::new("CLAS", &arguments.name, None)?;
     match (arguments.format, arguments.include) {
         (Format::Structured, _) => structured(&class, arguments.version),

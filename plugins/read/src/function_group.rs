@@ -1,23 +1,14 @@
 //! Function groups: their members, or all of their source.
 
 use adtbox_sdk::reply::FunctionGroup;
-use adtbox_sdk::{ObjectRef, Output, Part, Result, action, adt, arguments};
+use adtbox_sdk::{ObjectRef, Output, Part, Result, action, adt};
 use serde::Serialize;
 
+use crate::diff;
 use crate::drafts::{self, Version};
-use crate::source::naming;
+use crate::source::{SourceArguments, naming};
 
 const MAX_BLOCKS: usize = 80;
-
-#[arguments]
-pub struct GroupArguments {
-    name: String,
-    #[arg(default = "active")]
-    version: Version,
-    /// FUGR: give the source of the main program, the includes and the modules.
-    #[arg(rename = "expand_includes", default = false)]
-    expand_includes: bool,
-}
 
 #[derive(Serialize)]
 struct Expanded {
@@ -33,7 +24,10 @@ struct Block {
 
 /// the names of a function group's modules and includes.
 #[action(names("FUGR"), effects(read), idempotent)]
-pub fn function_group(arguments: GroupArguments) -> Result<Output> {
+pub fn function_group(arguments: SourceArguments) -> Result<Output> {
+    if arguments.action.is_some() {
+        return diff::read(arguments);
+    }
     let group = ObjectRef::new("FUGR", &arguments.name, None)?;
     let outline = |request| FunctionGroup::parse(group.name(), adt::send(request)?);
     let members = match outline(FunctionGroup::request(&group)) {

@@ -1,11 +1,13 @@
 //! The read family: SAPRead and SAPSearch.
 
 mod class;
+mod diff;
 mod drafts;
 mod function_group;
 mod package;
 mod search;
 mod source;
+mod syntax;
 mod system;
 mod versions;
 
@@ -13,7 +15,7 @@ use adtbox_sdk::{Command, Flag, Plugin, Tool, arguments};
 
 #[arguments]
 #[derive(PartialEq)]
-enum Format {
+pub enum Format {
     Text,
     Structured,
 }
@@ -28,6 +30,7 @@ const READ: Tool = Tool::new(
         package::PACKAGE,
         versions::VERSIONS,
         versions::VERSION_SOURCE,
+        syntax::SYNTAX,
         system::SYSTEM,
         system::COMPONENTS,
     ],
@@ -42,7 +45,8 @@ const SOURCE_VERSION: Flag = Flag::new("source-version", "version");
 
 adtbox_sdk::export! {
     Plugin::new("read", "Reads and finds repository objects")
-        .tools(&[READ, SEARCH])
+        .tools(&[READ, SEARCH, diff::TOOL])
+        .dependencies(&["SAPDiagnose"])
         .commands(&[
             Command::new("search", "SAPSearch", "Find objects by name")
                 .positionals(&["query"])
@@ -55,5 +59,6 @@ adtbox_sdk::export! {
                 .positionals(&["type", "name"])
                 .flags(&[SOURCE_VERSION])
                 .presets(&[("format", "text")]),
+            diff::COMMAND,
         ])
 }

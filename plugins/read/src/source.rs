@@ -4,18 +4,43 @@ use adtbox_sdk::{Error, ObjectRef, Output, Part, Result, action, adt, arguments,
 use serde::Serialize;
 
 use crate::drafts::{self, Version};
+use crate::{Format, diff};
 
+#[arguments]
+pub enum Instead {
+    Diff,
+}
+
+/// Shared by all types that have source, because each of them can be compared.
 #[arguments]
 pub struct SourceArguments {
     #[arg(rename = "type")]
-    kind: String,
+    pub kind: String,
     /// The object's name, such as ZCL_ORDER or /ACME/CL_ORDER.
-    name: String,
+    pub name: String,
     /// `inactive` is your draft, `auto` the draft if there is one.
     #[arg(default = "active")]
-    version: Version,
+    pub version: Version,
     /// The function group of a FUNC (searched for if omitted) or INCL.
-    group: Option<String>,
+    pub group: Option<String>,
+    /// CLAS: main, definitions (local types), implementations (local classes), macros or testclasses; several with commas.
+    pub include: Option<String>,
+    /// CLAS, DEVC and diff: `structured` gives one JSON document.
+    #[arg(default = "text")]
+    pub format: Format,
+    /// FUGR: give the source of the main program, the includes and the modules.
+    #[arg(rename = "expand_includes", default = false)]
+    pub expand_includes: bool,
+    /// Give a patch between two versions instead of the source.
+    pub action: Option<Instead>,
+    /// diff: active (default), inactive, or a revision's id or uri.
+    pub from: Option<String>,
+    /// diff: likewise; inactive by default.
+    pub to: Option<String>,
+    /// diff: what to call `from`.
+    pub from_label: Option<String>,
+    /// diff: what to call `to`.
+    pub to_label: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -34,7 +59,10 @@ struct Source<'a> {
     idempotent
 )]
 pub fn source(arguments: SourceArguments) -> Result<Output> {
-    let SourceArguments { kind, name, version, group } = arguments;
+    if arguments.action.is_some() {
+        return diff::read(arguments);
+    }
+    let SourceArguments { kind, name, version, group, .. } = arguments;
     let object = adt::locate(&kind, &name, group.as_deref())?;
     match (kind.as_str(), main_source(&object, version)) {
         // Structures have an endpoint of their own, which on 7.50 serves the tables too.

@@ -27,25 +27,29 @@ pub fn versions(arguments: VersionsArguments) -> Result<Output> {
         "TABL" => adt::find(kind, &arguments.name)?,
         _ => adt::locate(kind, &arguments.name, arguments.group.as_deref())?,
     };
-    let feed = if object.kind().code == "CLAS" {
-        let part = arguments.include.as_deref().map_or(Ok(Part::Main), Part::parse)?;
-        match read_feed(object.path().join("includes").join(part.as_str()).join("versions")) {
-            // A missing include answers just as a missing class does.
-            Err(error) if error.is(code::NOT_FOUND) && part != Part::Main && class::metadata(&object).is_ok() => {
-                return Err(Error::new(code::NOT_FOUND, format!("{object} has no {} include", part.as_str())));
-            }
-            feed => feed,
-        }
-    } else {
-        read_feed(object.source_path(Part::Main).join("versions")).or_else(|error| linked_feed(&object, error))
-    };
-    let feed = feed.map_err(|error| match naming(&object, error) {
-        error if error.is(code::NOT_FOUND) && arguments.object_type.is_none() => {
+    let include = arguments.include.as_deref().filter(|_| object.kind().code == "CLAS");
+    let feed = history(&object, include.map_or(Ok(Part::Main), Part::parse)?).map_err(|error| match error {
+        error if error.is(code::NOT_FOUND) && error.hint.is_some() && arguments.object_type.is_none() => {
             error.with_hint("the type was guessed from the name; give it as `objectType` (--object-type)")
         }
         error => error,
     });
     Output::json(&feed?)
+}
+
+pub fn history(object: &ObjectRef, part: Part) -> Result<VersionFeed> {
+    let feed = if object.kind().code == "CLAS" {
+        match read_feed(object.path().join("includes").join(part.as_str()).join("versions")) {
+            // A missing include answers just as a missing class does.
+            Err(error) if error.is(code::NOT_FOUND) && part != Part::Main && class::metadata(object).is_ok() => {
+                return Err(Error::new(code::NOT_FOUND, format!("{object} has no {} include", part.as_str())));
+            }
+            feed => feed,
+        }
+    } else {
+        read_feed(object.source_path(Part::Main).join("versions")).or_else(|error| linked_feed(object, error))
+    };
+    feed.map_err(|error| naming(object, error))
 }
 
 fn read_feed(path: AdtPath) -> Result<VersionFeed> {
@@ -80,13 +84,17 @@ pub struct RevisionArguments {
 #[action(names("VERSION_SOURCE"), effects(read), idempotent)]
 pub fn version_source(arguments: RevisionArguments) -> Result<Output> {
     let uri = arguments.version_uri.trim();
+    let source = adt::send(Request::get(revision_path(uri)?).accept("text/plain"))?.source()?;
+    Output::text(&source).with_data(&json!({ "uri": uri, "source": source }))
+}
+
+pub fn revision_path(uri: &str) -> Result<AdtPath> {
     let hint = "take a `uri` from the revisions that type VERSIONS lists";
     let path = AdtPath::parse(uri).map_err(|error| error.with_hint(hint))?;
     if !is_source_or_revision(&path) {
         return Err(Error::invalid_argument(format!("`{uri}` is not a source or a revision")).with_hint(hint));
     }
-    let source = adt::send(Request::get(path).accept("text/plain"))?.source()?;
-    Output::text(&source).with_data(&json!({ "uri": uri, "source": source }))
+    Ok(path)
 }
 
 fn is_source_or_revision(path: &AdtPath) -> bool {
