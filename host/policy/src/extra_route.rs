@@ -133,5 +133,7 @@ fn could_enter(pattern: &[String], reserved: &str) -> bool {
 fn is_hosts_parameter(name: &str) -> bool {
     let name = name.to_ascii_lowercase();
     let is_plain = !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || "$_-.".contains(c));
-    !is_plain || ["sap-", "saml", "spnego", "x-", "_method"].iter().any(|start| name.starts_with(start))
+    // It only asks for a header with timings.
+    let is_harmless = name == "sap-statistics";
+    !is_plain || !is_harmless && ["sap-", "saml", "spnego", "x-", "_method"].iter().any(|start| name.starts_with(start))
 }

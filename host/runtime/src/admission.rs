@@ -87,7 +87,8 @@ impl Admission<'_> {
         let narrowing =
             |entries: Vec<String>| Some(entries).filter(|entries| has_targets && entries.iter().all(|it| it != "*"));
         let families = effects.iter().filter_map(|effect| Family::parse(effect.as_str())).map(RouteOwner::Family);
-        let owners: Vec<_> = families.chain(plugin.grant.routes.first().map(|_| RouteOwner::Plugin)).collect();
+        let own_route = plugin.grant.routes.iter().find(|it| it.effects.iter().all(|it| action.effects.contains(it)));
+        let owners: Vec<_> = families.chain(own_route.map(|_| RouteOwner::Plugin)).collect();
         let authority = self.authority_of(plugin);
         let layers = authority.layers().iter().map(|layer| Verdict {
             packages: narrowing(layer.packages().entries()),

@@ -17,7 +17,7 @@ use crate::{Connection, locked};
 
 pub(crate) const CSRF_HEADER: &str = "x-csrf-token";
 /// With `location`, the only headers of a reply that leave this crate.
-const PASSED_ON: &[&str] = &["content-type", "etag", "last-modified", "retry-after"];
+const PASSED_ON: &[&str] = &["content-type", "etag", "last-modified", "retry-after", "sap-statistics"];
 /// The longest time limit that a check can be given. Its own limit, or the call's, ends it sooner.
 const LONGEST_CHECK: Duration = Duration::from_secs(3600);
 /// How long an unlock queues before it goes past the limit on concurrent requests.

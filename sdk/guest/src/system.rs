@@ -22,3 +22,8 @@ pub fn has_collection(path: &str) -> Result<bool> {
 pub fn user() -> Result<String> {
     Ok(host::user()?)
 }
+
+/// The SAP client, such as `001`.
+pub fn client() -> Result<String> {
+    Ok(host::client()?)
+}

@@ -35,4 +35,9 @@ impl system::Host for Guest {
         let user = fact(&self.call, self.call.user()).await;
         self.answer(user)
     }
+
+    async fn client(&mut self) -> Answer<String> {
+        let client = fact(&self.call, async { Ok(self.call.connection()?.settings().client.clone()) }).await;
+        self.answer(client)
+    }
 }
