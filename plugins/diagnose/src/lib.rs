@@ -2,6 +2,7 @@
 
 mod atc;
 mod code;
+mod monitoring;
 pub mod packages;
 mod unit;
 
@@ -22,11 +23,24 @@ const DIAGNOSE: Tool = Tool::new(
         code::quickfix::APPLY_QUICKFIX,
         code::cds::CDS_SQL,
         code::cds::CDS_TESTCASES,
+        monitoring::dumps::DUMPS,
+        monitoring::feeds::SYSTEM_MESSAGES,
+        monitoring::feeds::GATEWAY_ERRORS,
+        monitoring::profiler::TRACES,
+        monitoring::profiler::TRACE_START,
+        monitoring::profiler::TRACE_REQUESTS,
+        monitoring::profiler::TRACE_CANCEL,
+        monitoring::sql_trace::SQL_TRACE_STATE,
+        monitoring::sql_trace::SET_SQL_TRACE_STATE,
+        monitoring::sql_trace::SQL_TRACE_DIRECTORY,
+        monitoring::odata::ODATA_PERF,
+        monitoring::authorization::AUTHORIZATION_TRACE,
     ],
 );
 
 adtbox_sdk::export! {
     Plugin::new("diagnose", "Runs checks and tests, and reads dumps and traces")
+        .routes(monitoring::odata::ROUTES)
         .tools(&[
             DIAGNOSE,
             code::syntax::TOOL,

@@ -16,6 +16,7 @@ pub enum Refusal {
     ParameterMissing(&'static str),
     ParameterInvalid(&'static str),
     InvalidData(String),
+    Preview(String),
     UriNotMapped(String),
     /// The path lies below a known collection, but nothing serves it.
     NoHandler,
@@ -124,6 +125,7 @@ impl Refusal {
                 Exception::new(400, "ExceptionParameterValueInvalid", text)
             }
             Self::InvalidData(text) => Exception::new(400, "ExceptionInvalidData", &text).t100("00", "001", &[&text]),
+            Self::Preview(text) => Exception::new(400, "ExceptionDataPreviewGeneral", text),
             Self::UriNotMapped(uri) => {
                 let text = format!("URI-Mapping cannot be performed due to invalid URI: {uri}");
                 Exception::new(if is_750 { 500 } else { 400 }, "uriMappingError", text).t100(

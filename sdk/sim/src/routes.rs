@@ -174,7 +174,8 @@ pub fn dispatch(call: &mut Call) -> Outcome {
     let method = if request.method == "HEAD" { "GET" } else { &request.method };
     let absent = || Refusal::EndpointAbsent(request.path.clone());
     let Some(segments) = adt_segments(&request.path) else {
-        return Ok(Reply::html(404, "Service cannot be reached", "404 Not found"));
+        let absent = || Reply::html(404, "Service cannot be reached", "404 Not found");
+        return Ok(monitoring::odata::read(call).unwrap_or_else(absent));
     };
     let services = AREAS.iter().flat_map(|area| area.queries.iter().chain(area.commands));
     if let Some((handler, captures)) = find(services, method, &segments)? {

@@ -1,1 +1,0 @@
-//! Dumps, traces and logs.

@@ -1,8 +1,0 @@
-//! Dumps, traces and logs.
-
-use crate::routes::Area;
-
-pub const AREA: Area = Area { queries: &[], commands: &[], collections: |_| Vec::new() };
-
-#[derive(Default)]
-pub struct State;
