@@ -1,1 +1,11 @@
-//! Syntax checks, diffs, quick fixes, dumps and traces.
+//! SAPDiagnose's questions about code and about the running system, and the commands `syntax` and `diff`.
+
+mod code;
+mod common;
+mod diff;
+mod guards;
+mod logs;
+mod manual;
+mod odata;
+mod syntax;
+mod traces;
