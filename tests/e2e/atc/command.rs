@@ -33,6 +33,16 @@ fn packages_members_of_groups_and_dictionary_objects_are_checked_on_every_releas
     });
 }
 
+#[test]
+fn code_that_sap_left_out_of_a_package_is_named() {
+    let env = Env::new();
+    env.line("atc DEVC ZDEMO_CORE").ok().never_says("note:");
+    complete_with(&env, worklist(&program("ZHELLO", "")));
+    env.line("atc DEVC $TMP").ok().says("note: SAP left 1 object(s) of $TMP out of the run, such as CLAS ZCL_SCRATCH.");
+    env.sap.inject(fault(("GET", "quickSearch"), FaultAction::status(500)));
+    env.line("atc DEVC $TMP").ok().says("note: The worklist was not compared with the package's objects");
+}
+
 /// CLI-81
 #[test]
 fn the_variant_is_always_sent_and_an_unknown_one_is_refused() {

@@ -66,7 +66,7 @@ fn check(arguments: CheckArguments) -> Result<Output> {
     let mut run = run::of_one(&arguments.r#type, &arguments.name, arguments.variant.as_deref())?;
     expect_complete(&run.gaps, run.worklist.finding_count())?;
 
-    let mut notes = Vec::from_iter(run.binding.caveat());
+    let mut notes = run.notes.clone();
     let format = match arguments.format {
         Format::Text if context::terminal().is_some() => Format::Annotated,
         format => format,

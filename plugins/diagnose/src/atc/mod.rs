@@ -64,7 +64,7 @@ pub fn atc(arguments: AtcArguments) -> Result<Output> {
             } else {
                 Output::json(&run.structured())
             };
-            Ok(output?.with_notes(run.binding.caveat()))
+            Ok(output?.with_notes(run.notes))
         }
         (None, None, Some(objects)) => batch::check(objects, variant, is_legacy),
         _ => Err(Error::invalid_argument("atc takes either `type` and `name`, or `objects`")),

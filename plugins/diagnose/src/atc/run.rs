@@ -34,6 +34,8 @@ pub struct Run {
     pub is_truncated: bool,
     /// Why the run is incomplete. It is complete if there is none.
     pub gaps: Vec<String>,
+    /// Doubts that leave it complete.
+    pub notes: Vec<String>,
 }
 
 /// Checks one object or package.
@@ -43,6 +45,9 @@ pub fn of_one(kind: &str, name: &str, variant: Option<&str>) -> Result<Run> {
     let is_missing = Target::is_reported_itself(kind) && !run.worklist.objects.iter().any(|object| target.is(object));
     if is_missing && run.gaps.is_empty() {
         run.gaps.push(target.unreported());
+    }
+    if run.gaps.is_empty() {
+        run.notes.extend(target.note_on_members(&run.worklist.objects));
     }
     Ok(run)
 }
@@ -55,6 +60,7 @@ pub fn late(error: Error) -> Error {
 impl Run {
     pub fn of(targets: &[&Target], binding: Binding) -> Result<Self> {
         let mut run = Self {
+            notes: Vec::from_iter(binding.caveat()),
             binding,
             worklist_id: String::new(),
             status_code: 0,

@@ -1,5 +1,7 @@
 //! What a run is asked to check.
 
+use std::collections::BTreeSet;
+
 use adtbox_sdk::reply::atc::CheckedObject;
 use adtbox_sdk::{AdtPath, Error, ObjectRef, Result, adt, short_type, system};
 use serde::Serialize;
@@ -13,6 +15,9 @@ const OTHER_TYPES: [(&str, &str); 3] =
     [("SRVB", "businessservices/bindings"), ("TTYP", "ddic/tabletypes"), ("MSAG", "messageclass")];
 /// SAP reports these under the names of other objects.
 const INDIRECT_TYPES: [&str; 3] = ["DEVC", "FUNC", "INCL"];
+/// The members of a package that a worklist is expected to have.
+const CODE_TYPES: [&str; 4] = ["CLAS/OC", "INTF/OI", "PROG/P", "FUGR/F"];
+const MAX_NAMED: usize = 10;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Target {
@@ -45,6 +50,22 @@ impl Target {
 
     pub fn unreported(&self) -> String {
         format!("SAP did not report on {} {}, so its findings are unknown", self.kind, self.name)
+    }
+
+    /// For a package, a note on the code in it that the worklist lacks. This is no gap, because a system can
+    /// be set to skip generated code, and such a package could then never pass.
+    pub fn note_on_members(&self, reported: &[CheckedObject]) -> Option<String> {
+        let package = (self.kind == "DEVC").then_some(&self.name)?;
+        let members = match packages::members(&BTreeSet::from([package.clone()]), &CODE_TYPES) {
+            Ok(members) => members,
+            Err(error) => return Some(format!("The worklist was not compared with the package's objects: {error}.")),
+        };
+        let key = |kind: &str, name: &str| format!("{} {}", main_type(kind), name.to_uppercase());
+        let reported: BTreeSet<_> = reported.iter().map(|object| key(&object.kind, &object.name)).collect();
+        let members = members.iter().map(|member| key(&member.object_type, &member.object_name));
+        let missing: Vec<_> = members.filter(|member| !reported.contains(member)).collect();
+        let (count, named) = (missing.len(), missing[..missing.len().min(MAX_NAMED)].join(", "));
+        (count > 0).then(|| format!("SAP left {count} object(s) of {package} out of the run, such as {named}."))
     }
 }
 
