@@ -80,7 +80,7 @@ impl Printer {
                     .text
                     .into_iter()
                     .map(|block| is_for_a_person.then(|| readable(&block)).flatten().unwrap_or(block));
-                let text = blocks.collect::<Vec<_>>().join("\n");
+                let text = blocks.reduce(|all, block| all + "\n" + &block).unwrap_or_default();
                 if outcome.is_coloured { to_stdout(&printable_with_colours(&text)) } else { self.line(&text) }?;
             }
         }

@@ -55,6 +55,8 @@ pub struct Console {
     pub files: Files,
     /// Where the output goes, unless that is a file or a pipe.
     pub terminal: Option<Terminal>,
+    /// Whether the result's data is printed rather than its text.
+    pub wants_data: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

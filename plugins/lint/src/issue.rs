@@ -1,10 +1,10 @@
 //! An issue with ARC-1's fields.
 
 use adtbox_report::Severity;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 /// Lines and columns count from 1, columns in UTF-16 units.
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Issue {
     pub rule: String,
@@ -15,7 +15,7 @@ pub struct Issue {
     pub end_column: u32,
     pub severity: Severity,
     /// SAP is sure to reject the code, so SAPWrite refuses it.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub blocks_write: bool,
 }
 

@@ -59,6 +59,11 @@ pub fn terminal() -> Option<Terminal> {
     host::terminal().map(|kind| if kind == "colour" { Terminal::Colour } else { Terminal::Plain })
 }
 
+/// False if nobody will read the output's data, as when a command prints text. Large data can then be left out.
+pub fn wants_data() -> bool {
+    host::wants_data()
+}
+
 /// How many calls of [`crate::tools::call_all`] can compute at the same time.
 pub fn cores() -> usize {
     host::cores() as usize

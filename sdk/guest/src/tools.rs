@@ -37,5 +37,7 @@ pub fn call_all<'a>(calls: impl IntoIterator<Item = (&'a str, impl Serialize)>) 
 
 fn from_wire(result: Result<host::Output, host::Error>) -> Result<Reply> {
     let host::Output { text, data, notes } = result?;
-    Ok(Reply { text: text.join("\n"), notes, data })
+    // Unlike `join`, this does not copy a lone block, which may be large.
+    let text = text.into_iter().reduce(|all, block| all + "\n" + &block).unwrap_or_default();
+    Ok(Reply { text, notes, data })
 }

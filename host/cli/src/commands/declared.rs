@@ -117,7 +117,8 @@ pub fn run(app: App, printer: &Printer) -> Result<Exit> {
     let switches = flags(declared, tool).filter(|flag| app.line.switch(&flag_id(flag)) && flag.sets.is_some());
     let switches: Vec<_> = switches.filter_map(|flag| Some((flag.argument, Value::from(flag.sets?)))).collect();
     let typed = typed_arguments(&app.line.matches, declared, tool);
-    let console = Console { plugin, files: named_files(declared, &typed), terminal: printer.terminal() };
+    let files = named_files(declared, &typed);
+    let console = Console { plugin, files, terminal: printer.terminal(), wants_data: app.line.json };
     arguments.extend(typed.into_iter().chain(switches));
     // Whether a positional is needed depends on the action, and can be known only to the plugin.
     let action = tool.select(&arguments).ok().map(|(action, _)| action);

@@ -81,6 +81,10 @@ impl context::Host for Guest {
         Ok(terminal.map(|_| if self.is_coloured { "colour" } else { "plain" }.to_owned()))
     }
 
+    async fn wants_data(&mut self) -> wasmtime::Result<bool> {
+        Ok(self.onward.depth > 1 || self.console().is_none_or(|console| console.wants_data))
+    }
+
     async fn cores(&mut self) -> wasmtime::Result<u32> {
         Ok(std::thread::available_parallelism().map_or(1, usize::from).min(MAX_AT_ONCE) as u32)
     }

@@ -46,12 +46,20 @@ impl Format {
         matches!(self, Self::Text | Self::Annotated)
     }
 
+    pub fn for_terminal(self) -> Self {
+        if self == Self::Text && context::terminal().is_some() { Self::Annotated } else { self }
+    }
+
+    /// Whether it prints an issue's source line, or takes its fingerprint from it.
+    pub fn shows_source(self) -> bool {
+        !matches!(self, Self::Text | Self::Json | Self::Checkstyle)
+    }
+
     pub fn write(self, report: Report, gap_files: &[String], names_files: bool) -> String {
-        let terminal = self.is_for_people().then(context::terminal).flatten();
         match self {
-            Self::Text if terminal.is_none() => lines(&report, names_files),
-            Self::Text | Self::Annotated => {
-                let colour = if terminal == Some(Terminal::Colour) { Colour::Ansi } else { Colour::Off };
+            Self::Text => lines(&report, names_files),
+            Self::Annotated => {
+                let colour = if context::terminal() == Some(Terminal::Colour) { Colour::Ansi } else { Colour::Off };
                 in_characters(report).annotated(Grouping::ByFile, colour)
             }
             Self::Json => json(report, gap_files),

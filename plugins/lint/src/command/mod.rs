@@ -2,6 +2,7 @@
 
 mod batch;
 mod formats;
+mod instances;
 mod selection;
 mod summary;
 
@@ -11,8 +12,8 @@ use adtbox_sdk::{Error, Output, Result, action, arguments, code, files};
 use serde::Serialize;
 
 pub use self::batch::BATCH;
-use self::batch::Plan;
 use self::formats::Format;
+use self::instances::Plan;
 use self::selection::Selection;
 use self::summary::Summary;
 use crate::setup::{Origin, Rules, Target};
@@ -99,7 +100,10 @@ pub fn run(arguments: RunArguments) -> Result<Output> {
         return crate::explain::explain(rule);
     }
     let paths = arguments.paths.ok_or_else(|| Error::invalid_argument("name a file or a folder, such as `.`"))?;
-    let plan = Plan { preset: arguments.preset, rules: arguments.rules, fix: arguments.fix == Some(true) };
+    let format = arguments.format.for_terminal();
+    let source_lines = format.shows_source() || arguments.baseline.is_some() || arguments.write_baseline.is_some();
+    let plan =
+        Plan { preset: arguments.preset, rules: arguments.rules, fix: arguments.fix == Some(true), source_lines };
     let config = config(plan.preset, plan.rules.clone()).map_err(as_usage)?;
     if config.enabled().next().is_none() {
         let error = Error::new(code::CHECK_INCOMPLETE, "no rule that adtbox has is switched on");
@@ -113,7 +117,7 @@ pub fn run(arguments: RunArguments) -> Result<Output> {
     let baseline = arguments.baseline.as_deref().map(read_baseline).transpose().map_err(as_usage)?;
 
     let selection = Selection::of(&paths, &config)?;
-    let results = batch::lint_all(&selection.files, &plan)?;
+    let results = instances::lint_all(&selection.files, &plan)?;
     let report = Report::new("lint", Vec::new(), arguments.fail_on.threshold());
     let mut summary = Summary::of(report, selection, results)?;
     summary.name_unsupported(&config, arguments.strict_config == Some(true));
@@ -121,7 +125,7 @@ pub fn run(arguments: RunArguments) -> Result<Output> {
     if let Some(baseline) = accepted.or(baseline) {
         summary.report.apply_baseline(baseline);
     }
-    summary.into_output(arguments.format)
+    summary.into_output(format)
 }
 
 fn read_baseline(path: &str) -> Result<Baseline> {

@@ -2,13 +2,12 @@
 
 use adtbox_lint::Config;
 use adtbox_report::{Finding, Position, Report, Severity};
-use adtbox_sdk::{Error, Output, Result, Verdict, code};
+use adtbox_sdk::{Error, Output, Result, Verdict, code, context};
 use serde::Serialize;
 
 use super::batch::FileResult;
 use super::formats::{self, FileIssue, Format};
 use super::selection::{Places, Selection, counted, shown};
-use crate::issue::Issue;
 use crate::setup::{unsupported_notes, unsupported_rules};
 
 pub struct Summary {
@@ -54,7 +53,7 @@ impl Summary {
                     gap_files.push(name);
                 }
                 FileResult::Linted(linted) => {
-                    report.findings.extend(linted.issues.into_iter().map(|(issue, line)| finding(&name, issue, line)));
+                    report.findings.extend(linted.issues.into_iter().map(|found| found.into_finding(&name)));
                     fixable += linted.fixable;
                     applied_fixes += linted.applied_fixes;
                     fixed_files += usize::from(linted.applied_fixes > 0);
@@ -100,14 +99,9 @@ impl Summary {
         self.notes.extend(unsupported_notes(config));
     }
 
-    pub fn into_output(mut self, format: Format) -> Result<Output> {
-        let (verdict, verdict_name) = match self.report.verdict() {
-            adtbox_report::Verdict::Passed => (Verdict::Passed, "passed"),
-            adtbox_report::Verdict::Failed => (Verdict::Failed, "failed"),
-            adtbox_report::Verdict::Incomplete => (Verdict::Incomplete, "incomplete"),
-        };
-        let output = Output::default().with_verdict(verdict).with_data(&Data {
-            verdict: verdict_name,
+    fn data<'a>(&'a self, verdict: &'a str) -> Data<'a> {
+        Data {
+            verdict,
             files: self.linted_files,
             issues: self.report.findings.iter().map(FileIssue::of).collect(),
             incomplete: &self.report.gaps,
@@ -115,7 +109,19 @@ impl Summary {
             in_baseline: self.report.in_baseline,
             applied_fixes: self.applied_fixes,
             fixed_source: self.fixed_source.as_deref(),
-        })?;
+        }
+    }
+
+    pub fn into_output(mut self, format: Format) -> Result<Output> {
+        let (verdict, verdict_name) = match self.report.verdict() {
+            adtbox_report::Verdict::Passed => (Verdict::Passed, "passed"),
+            adtbox_report::Verdict::Failed => (Verdict::Failed, "failed"),
+            adtbox_report::Verdict::Incomplete => (Verdict::Incomplete, "incomplete"),
+        };
+        let mut output = Output::default().with_verdict(verdict);
+        if context::wants_data() {
+            output = output.with_data(&self.data(verdict_name))?;
+        }
         if self.report.in_baseline > 0 {
             self.notes.push(format!("the baseline accepts {}", counted(self.report.in_baseline, "issue")));
         }
@@ -136,15 +142,5 @@ impl Summary {
             text.pop();
         }
         Ok(output.and_text(text).with_notes(self.notes))
-    }
-}
-
-fn finding(file: &str, issue: Issue, source_line: String) -> Finding {
-    Finding {
-        file: Some(file.to_owned()),
-        start: Some(Position::new(issue.line, issue.column)),
-        end: Some(Position::new(issue.end_line, issue.end_column)),
-        source_line: Some(source_line),
-        ..Finding::new(issue.rule, issue.severity, issue.message)
     }
 }
