@@ -174,7 +174,7 @@ impl<'a> Diff<'a> {
         if self.identical {
             return format!("No differences between {from_label} and {to_label} for {kind} {name}.");
         }
-        format!("Diff {kind} {name}: {from_label} → {to_label} (+{added} -{removed})\n\n{diff}")
+        format!("Diff {kind} {name}: {from_label} → {to_label}  (+{added} -{removed})\n\n{diff}")
     }
 }
 

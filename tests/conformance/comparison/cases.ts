@@ -1,6 +1,7 @@
 // What goes through both ARC-1 and adtbox. To compare something new, add a row.
 
 import type { Environment, Input, Profile } from "../harness.ts";
+import { DIAGNOSE_SCENARIOS } from "./diagnose-cases.ts";
 
 export interface Call {
   tool: string;
@@ -190,6 +191,7 @@ export const SCENARIOS: Scenario[] = [
     settings: WRITER,
     calls: [...life("CLAS", TRANSPORTED), ...life("INTF", TRANSPORTED)],
   },
+  ...DIAGNOSE_SCENARIOS,
 ];
 
 export const COMMAND_LINES: CommandLine[] = [

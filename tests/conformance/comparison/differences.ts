@@ -2,6 +2,7 @@
 // whatever then remains fails the comparison. docs/arc-1.md repeats the names and reasons.
 
 import type { Input, Profile } from "../harness.ts";
+import { DIAGNOSE_DIFFERENCES } from "./diagnose-differences.ts";
 import type { Element, Observation, Request } from "./observation.ts";
 
 export interface Pair {
@@ -188,7 +189,8 @@ const RESULTS: Difference[] = [
     name: "Dry run",
     reason: "Every action that changes something takes `dryRun`.",
     remove({ subject, adtbox }) {
-      if (subject === "tools/list") unlist(adtbox, "SAPActivate.dryRun: boolean");
+      if (subject !== "tools/list") return;
+      for (const tool of ["SAPActivate", "SAPDiagnose", "SAPLint"]) unlist(adtbox, `${tool}.dryRun: boolean`);
     },
   },
   {
@@ -231,7 +233,11 @@ const REQUESTS: Difference[] = [
     remove({ arc1 }) {
       const lower = (uri: string): string =>
         uri.replace(/%..|#.*|([A-Z])/g, (text, letter) => letter?.toLowerCase() ?? text);
-      for (const request of arc1.requests) request.path = lower(request.path);
+      // An id that SAP made up, and an OData path, keep their case on both sides.
+      for (const request of arc1.requests)
+        request.path = /^\/(runtime|gw|sap)\//.test(request.path)
+          ? request.path.replaceAll("%2c", "%2C")
+          : lower(request.path);
       for (const element of arc1.requests.flatMap((request) => request.elements)) {
         for (const key of ["uri", "URI"]) if (element[key]) element[key] = lower(element[key]);
       }
@@ -375,4 +381,4 @@ const REQUESTS: Difference[] = [
 ];
 
 /** In the order in which they are removed. */
-export const DIFFERENCES: Difference[] = [...RESULTS, ...REQUESTS];
+export const DIFFERENCES: Difference[] = [...DIAGNOSE_DIFFERENCES, ...RESULTS, ...REQUESTS];

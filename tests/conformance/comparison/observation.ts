@@ -71,7 +71,9 @@ export function comparable({ status, texts, requests }: Observation): unknown {
   return {
     status,
     texts: texts.map(parsedIfJson),
-    requests: runs.flatMap((run) => run.sort((a, b) => a.path.localeCompare(b.path))),
+    requests: runs.flatMap((run) =>
+      run.sort((a, b) => a.path.localeCompare(b.path) || `${a.query.version}`.localeCompare(`${b.query.version}`)),
+    ),
   };
 }
 

@@ -23,7 +23,7 @@ fn with_draft() -> Env {
 /// CLI-20, CLI-90, TOOL-9
 #[test]
 fn differences_fail_only_under_check() {
-    let (env, text) = (with_draft(), format!("Diff PROG ZHELLO: active → inactive (+2 -1)\n\n{PATCH}"));
+    let (env, text) = (with_draft(), format!("Diff PROG ZHELLO: active → inactive  (+2 -1)\n\n{PATCH}"));
     for (options, code) in [("", 0), ("--check", 1), ("--fail-on-diff", 1), ("--check --fail-on-diff", 1)] {
         assert_eq!(env.line(&format!("diff prog zhello {options}")).exits(code).stdout, text);
     }
@@ -88,7 +88,7 @@ fn anything_else_is_refused_as_a_version() {
 #[test]
 fn labels_are_only_shown_and_stay_on_their_line() {
     let run = with_draft().run(&["diff", "PROG", "ZHELLO", "--from-label", "inactive", "--to-label", "new\n+x"]).ok();
-    run.says("inactive → new +x (+2 -1)").says("--- ZHELLO (inactive)\n+++ ZHELLO (new +x)\n@@");
+    run.says("inactive → new +x  (+2 -1)").says("--- ZHELLO (inactive)\n+++ ZHELLO (new +x)\n@@");
 }
 
 /// CLI-89, TOOL-9

@@ -42,10 +42,10 @@ pub fn detail(call: &mut Call, captures: &[&str]) -> Outcome {
     let service = [("Service Namespace", "/SAP/"), ("Service Name", "ZUI_DEMO_ORDER"), ("Service Version", "0001")];
     let context = [
         ("&nbsp;ERROR_INFO", TEXT),
-        ("&ndash; Exceptions", ""),
-        ("&nbsp;&nbsp;&ndash; /IWBEP/CX_MGW_BUSI_EXCEPTION", ""),
+        ("– Exceptions", ""),
+        ("&nbsp;&nbsp;– /IWBEP/CX_MGW_BUSI_EXCEPTION", ""),
         ("&nbsp;&nbsp;&nbsp;&nbsp;Text", TEXT),
-        ("&ndash; Attributes", ""),
+        ("– Attributes", ""),
     ];
     let page = [table("HEADER", &header), table("SERVICE", &service), table("CONTEXT", &context), CODE.to_owned()];
     Ok(Reply::ok(call.request.negotiate(&["text/html"])?, page.concat()))

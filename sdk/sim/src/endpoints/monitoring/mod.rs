@@ -16,6 +16,7 @@ use crate::routes::{Area, Call, Outcome};
 use crate::xml::{ATOM, Element};
 use crate::{Profile, SYSTEM_ID, demo};
 
+const ATOM_TYPE: &str = "application/atom+xml";
 const HOST: &str = "devhost";
 const INSTANCE: &str = "devhost_DEV_00";
 
@@ -71,19 +72,27 @@ const fn at(day: i64, minute: i64) -> Time {
     Time(demo::CREATED.0 + (31 + day) * 86_400 + minute * 60)
 }
 
+/// The union of the recorded feeds' headings. SAP itself spells it "orgination".
 fn feed(call: &Call, title: &str, entries: impl IntoIterator<Item = Element>) -> Outcome {
     let feed = Element::new("atom:feed")
-        .declare(&[ATOM])
-        .child(Element::new("atom:contributor").leaf("atom:name", SYSTEM_ID))
+        .declare(&[ATOM, profiler::TRACES])
+        .child(Element::new("atom:author").leaf("atom:name", "SAP AG"))
+        .child(Element::new("atom:contributor").attr("trc:role", "orgination").leaf("atom:name", SYSTEM_ID))
+        .child(Element::new("atom:link").attrs(&[("href", &call.request.path), ("rel", "self"), ("type", ATOM_TYPE)]))
         .leaf("atom:title", title)
         .leaf("atom:updated", Time::now())
         .children(entries);
     Ok(Reply::xml(call.request.negotiate(&[FEED])?, &feed))
 }
 
+fn author(user: &str) -> Element {
+    Element::new("atom:author").leaf("atom:name", user).leaf("atom:uri", format!("https://people.example/{user}"))
+}
+
 fn entry(user: &str, id: impl std::fmt::Display, time: Time) -> Element {
     Element::new("atom:entry")
-        .child(Element::new("atom:author").leaf("atom:name", user))
+        .attr("xml:lang", "EN")
+        .child(author(user))
         .leaf("atom:id", id)
         .leaf("atom:published", time)
         .leaf("atom:updated", time)

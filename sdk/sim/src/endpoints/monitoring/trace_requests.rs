@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 
 use super::profiler::{TRACES, uri};
-use super::{HOST, INSTANCE, feed};
+use super::{ATOM_TYPE, HOST, INSTANCE, author, feed};
 use crate::http::{Reply, XML};
 use crate::refusal::Refusal;
 use crate::repository::Time;
@@ -54,7 +54,6 @@ pub fn create(call: &mut Call, _: &[&str]) -> Outcome {
     let (index, now) = (state.created, Time::now());
     let id = format!("{},{index},{}", INSTANCE.to_lowercase(), now.digits());
     let own_uri = uri(&format!("requests/{}", id.replace(',', "%2c")));
-    let author = |role, name| Element::new("atom:author").attr("trc:role", role).leaf("atom:name", name);
     let in_client = |role, client| Element::new("trc:client").attr("trc:role", role).text(client);
     let details = Element::new("trc:extendedData")
         .leaf("trc:host", HOST)
@@ -69,8 +68,8 @@ pub fn create(call: &mut Call, _: &[&str]) -> Outcome {
     let entry = Element::new("atom:entry")
         .attr("xml:lang", "EN")
         .declare(&[TRACES])
-        .children([author("admin", call.caller.user.as_str()), author("trace", user)])
-        .child(Element::new("atom:content").attr("type", "application/atom+xml").attr("src", &own_uri))
+        .children([author(&call.caller.user).attr("trc:role", "admin"), author(user).attr("trc:role", "trace")])
+        .child(Element::new("atom:content").attr("type", ATOM_TYPE).attr("src", &own_uri))
         .leaf("atom:id", &own_uri)
         .leaf("atom:published", now)
         .leaf("atom:title", description)
