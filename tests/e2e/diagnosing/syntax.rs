@@ -153,7 +153,11 @@ fn unsaved_text_is_checked_however_it_was_saved() {
     let found = diagnose(&env, "syntax", json!({ "type": "PROG", "name": "ZHELLO", "source": BROKEN })).ok().json();
     assert_eq!(found["messages"][0]["line"], 2);
     let sent = last_request(&env, "checkruns").body;
-    for text in [BROKEN.to_owned(), format!("\u{feff}{}", BROKEN.replace('\n', "\r\n"))] {
+    for text in [
+        BROKEN.to_owned(),
+        BROKEN.replace('\n', "\r").replacen("1.\r", "1.\n", 1),
+        format!("\u{feff}{}", BROKEN.replace('\n', "\r\n")),
+    ] {
         env.write("new.abap", text);
         assert_eq!(env.line("syntax PROG ZHELLO --file new.abap").exits(1).json(), found);
         assert_eq!(last_request(&env, "checkruns").body, sent);

@@ -51,7 +51,7 @@ pub struct Affected {
     content: Option<String>,
 }
 
-/// same, with proposal*: gives edits, saves nothing.
+/// quickfix's arguments and proposalUri; gives edits, saves nothing.
 #[action(effects(write), idempotent)]
 pub fn apply_quickfix(arguments: ApplyArguments) -> Result<Output> {
     let ApplyArguments { kind, name, source, line, column, source_uri, .. } = arguments;

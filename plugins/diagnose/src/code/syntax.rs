@@ -98,7 +98,8 @@ fn check(object: &ObjectRef, version: Version, source: Option<String>) -> Result
         Version::Active => "active",
         Version::Inactive => "inactive",
     };
-    let unsaved = source.map(|source| BASE64_STANDARD.encode(normalize_source(&source)));
+    // With CR alone as its line end, a comment would hide the rest of the source from the check.
+    let unsaved = source.map(|source| BASE64_STANDARD.encode(normalize_source(&source).replace('\r', "\n")));
     let reply = adt::send(SyntaxCheck::request(object, version, unsaved))?;
     let SyntaxCheck { mut messages, gap } = match SyntaxCheck::parse(object, reply) {
         Err(error) if error.is(code::SAP_INVALID_RESPONSE) => {

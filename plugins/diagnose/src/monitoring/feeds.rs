@@ -51,7 +51,7 @@ pub(super) fn page(key: &str, mut entries: Vec<impl Serialize>, filter: &FeedFil
     Ok(Output::list(key, &entries)?.with_notes((entries.len() == limit).then_some(note)))
 }
 
-/// SM02.
+/// SM02 announcements.
 #[action(effects(read), idempotent)]
 pub fn system_messages(filter: Filter) -> Result<Output> {
     let filter = filter.checked()?;

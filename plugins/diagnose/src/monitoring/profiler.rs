@@ -135,7 +135,7 @@ pub struct Owner {
     user: Option<String>,
 }
 
-/// the armed ones.
+/// armed profiler requests.
 #[action(effects(read), idempotent)]
 pub fn trace_requests(owner: Owner) -> Result<Output> {
     let user = user_or_own("traceUser", owner.trace_user.or(owner.user))?;
@@ -147,7 +147,7 @@ pub struct Armed {
     id: String,
 }
 
-/// disarm id.
+/// disarm request id.
 #[action(effects(system), idempotent)]
 pub fn trace_cancel(armed: Armed) -> Result<Output> {
     adt::send(TraceRequest::cancel_request(&armed.id)?)?.ok()?;

@@ -19,7 +19,7 @@ pub struct Switch {
     user: Option<String>,
 }
 
-/// switch it (sqlOn, user).
+/// switch ST05 (sqlOn, user).
 #[action(effects(system), idempotent)]
 pub fn set_sql_trace_state(Switch { sql_on, user }: Switch) -> Result<Output> {
     let user = name_of("user", user)?;
@@ -50,7 +50,7 @@ struct Directory {
     note: &'static str,
 }
 
-/// link to its records.
+/// link to ST05's records.
 #[action(effects(read), idempotent)]
 pub fn sql_trace_directory() -> Result<Output> {
     let record_viewer_url = SqlTraceState::parse_directory(adt::send(SqlTraceState::directory_request())?)?;
