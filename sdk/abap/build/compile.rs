@@ -56,7 +56,19 @@ pub fn compile(rules: &[Rule]) -> Program {
         });
         compiler.aim(call, start);
     }
+    shorten_jumps(&mut compiler.program.steps);
     compiler.program
+}
+
+/// Replaces a jump to a jump, or to a return, with that step.
+fn shorten_jumps(steps: &mut [Step]) {
+    for at in 0..steps.len() {
+        while let Step::Jump(target) = steps[at]
+            && matches!(steps[target], Step::Jump(_) | Step::Return)
+        {
+            steps[at] = steps[target].clone();
+        }
+    }
 }
 
 #[derive(Default)]

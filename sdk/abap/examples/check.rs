@@ -1,4 +1,4 @@
-//! Prints the errors in the ABAP and CDS files that stdin names, one on each line. With `--tree`, also prints each statement.
+//! Prints the errors in the ABAP and CDS files that stdin names. With `--tree`, also prints each statement.
 //!
 //! `find src -name '*.abap' | cargo run --example check -- [RELEASE] [--tree]`
 

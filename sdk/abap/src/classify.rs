@@ -2,16 +2,19 @@
 
 use std::collections::BTreeSet;
 
-use crate::keys::{Keys, touch};
+use crate::grammar;
+use crate::keys::Keys;
 use crate::matcher::Matcher;
 use crate::node::NodeData;
-use crate::token::join;
+use crate::token::{first_word, first_word_length, touch};
 use crate::{Error, ErrorKind, File, Node, NodeKind, Options, Release, Statement, StatementKind, Token, TokenKind};
-use crate::{grammar, terminal};
 
 pub(crate) fn classify(file: &mut File, options: &Options) -> Result<(), Error> {
     let macros = options.macros.iter().map(|name| name.to_ascii_uppercase()).collect();
-    let mut reader = Reader { release: options.release, macros, ..Reader::default() };
+    let first = file.statements().find(|statement| statement.kind() != StatementKind::Comment).map(Statement::tokens);
+    let in_flow_logic =
+        matches!(first, Some([process, time, ..]) if process.is("PROCESS") && (time.is("BEFORE") || time.is("AFTER")));
+    let mut reader = Reader { release: options.release, macros, in_flow_logic, ..Reader::default() };
     for index in 0..file.statements.len() {
         if file.statements[index].kind == StatementKind::Unknown {
             reader.statement(file, index)?;
@@ -60,7 +63,7 @@ impl Reader {
     }
 
     fn read(&mut self, tokens: &mut [Token], nodes: &mut Vec<NodeData>, base: u32) -> Result<StatementKind, Error> {
-        if self.in_macro && !first_word(tokens).eq_ignore_ascii_case("END-OF-DEFINITION") {
+        if self.in_macro && !matches!(&*first_word(tokens).to_ascii_uppercase(), "END-OF-DEFINITION" | "DEFINE") {
             return Ok(StatementKind::MacroContent);
         }
         let keys = self.keys.read(tokens);
@@ -74,7 +77,7 @@ impl Reader {
             Err(error) if error.kind != ErrorKind::Unbalanced => Err(error),
             _ if self.macros.contains(&first_word(tokens).to_ascii_uppercase()) => Ok(StatementKind::MacroCall),
             // A macro can add the missing bracket.
-            Err(error) => Err(Error { certain: !may_be_macro(tokens), ..error }),
+            Err(error) => Err(Error { certain: !self.may_be_macro(tokens), ..error }),
             Ok(()) => Err(self.explain(tokens)),
         }
     }
@@ -83,10 +86,7 @@ impl Reader {
         let Keys { keys, assigns, .. } = &mut self.keys;
         let by_keyword = if keys[0].word == 0 { &[] } else { grammar::statements(keys[0].word) };
         let by_operand = grammar::statements(0);
-        let possible = |(kind, _): &&(StatementKind, u16)| match kind {
-            StatementKind::FlowLogic => self.in_flow_logic || by_keyword.len() == 1,
-            _ => !self.in_flow_logic,
-        };
+        let possible = |(kind, _): &&(StatementKind, u16)| self.in_flow_logic == (*kind == StatementKind::FlowLogic);
         let by_operand = by_operand.iter().filter(|(kind, _)| *assigns == (*kind == StatementKind::Move));
         self.matcher.furthest = 0;
         let mut candidates = by_keyword.iter().chain(by_operand).filter(possible);
@@ -107,15 +107,42 @@ impl Reader {
                 None => Error::new(ErrorKind::NotInCloud, span, "this statement is not allowed in ABAP Cloud"),
             };
         }
-        if may_be_macro(tokens) && !self.keys.keys[0].is(terminal::CALLEE) {
+        let furthest = self.matcher.furthest;
+        if self.may_be_macro(tokens) {
             let message = format!("`{word}` is neither a statement nor a macro that this file defines");
             return Error::new(ErrorKind::PossibleMacro, span, message);
         }
-        let message = match tokens.get(self.matcher.furthest) {
-            Some(token) => format!("unknown statement: did not expect `{}` in line {}", token.text, token.start.line),
-            None => "unknown statement: it ends too early".to_owned(),
+        let message = match (self.missing_period(tokens, furthest), tokens.get(furthest)) {
+            (Some(line), _) => format!("unknown statement: a period may be missing at the end of line {line}"),
+            (_, Some(token)) => {
+                format!("unknown statement: did not expect `{}` in line {}", token.text, token.start.line)
+            }
+            (_, None) => "unknown statement: it ends too early".to_owned(),
         };
         Error::new(ErrorKind::UnknownStatement, span, message)
+    }
+
+    /// Whether a name that starts no statement is followed by what can be arguments.
+    fn may_be_macro(&mut self, tokens: &[Token]) -> bool {
+        let (name, rest) = tokens.split_at(first_word_length(tokens));
+        let continues = rest.first().is_some_and(|next| next.text == "=" || touch(&name[name.len() - 1], next));
+        if continues || name[0].kind != TokenKind::Word || self.keys.read(name).is_err() {
+            return false;
+        }
+        let word @ 1.. = self.keys.keys[0].word else { return true };
+        self.matcher.furthest = 0;
+        let mut matches = |step| self.matcher.run(step, &mut self.keys.keys, Release::V816, &mut Vec::new(), 0);
+        !grammar::statements(word).iter().any(|(_, step)| matches(*step)) && self.matcher.furthest < name.len()
+    }
+
+    /// The line before that of the unexpected token, if a period after it gives two statements that we know.
+    fn missing_period(&mut self, tokens: &[Token], unexpected: usize) -> Option<u32> {
+        let line = tokens.get(unexpected).or(tokens.last())?.start.line;
+        let (first, second) = tokens.split_at(tokens.partition_point(|token| token.start.line < line));
+        let line = first.last()?.start.line;
+        let mut is_known =
+            |tokens| self.keys.read(tokens).is_ok() && self.find(self.release, &mut Vec::new(), 0).is_some();
+        (is_known(first) && is_known(second)).then_some(line)
     }
 
     /// Settles what depends on more than the grammar, and notes what later statements depend on.
@@ -123,36 +150,16 @@ impl Reader {
         match kind {
             StatementKind::Select if is_loop(statement) => return StatementKind::SelectLoop,
             StatementKind::With if is_loop(statement) => return StatementKind::WithLoop,
-            StatementKind::Define => {
-                self.macros.extend(statement.name().map(|name| name.text().to_ascii_uppercase()));
+            // In ABAP Cloud it is unknown, and one error is enough.
+            StatementKind::Define | StatementKind::Unknown if statement.first().is("DEFINE") => {
+                self.macros.insert(first_word(&statement.tokens()[1..]).to_ascii_uppercase());
                 self.in_macro = true;
             }
             StatementKind::EndOfDefinition => self.in_macro = false,
-            StatementKind::FlowLogic => self.in_flow_logic |= statement.first().is("PROCESS"),
             _ => {}
         }
         kind
     }
-}
-
-/// The start of a statement up to the first white space.
-pub(crate) fn first_word(tokens: &[Token]) -> String {
-    join(&tokens[..first_word_length(tokens)])
-}
-
-fn first_word_length(tokens: &[Token]) -> usize {
-    let is_part = |token: &Token| matches!(token.kind, TokenKind::Word | TokenKind::Number | TokenKind::Dash);
-    let parts = tokens.windows(2).take_while(|pair| touch(&pair[0], &pair[1]) && is_part(&pair[1]));
-    (parts.count() + 1).min(tokens.len())
-}
-
-/// Whether a name that starts no statement is followed by what can be arguments.
-fn may_be_macro(tokens: &[Token]) -> bool {
-    let length = first_word_length(tokens);
-    let is_keyword = length == 1
-        && matches!(grammar::word(tokens[0].text.as_bytes()), word @ 1.. if !grammar::statements(word).is_empty());
-    let continues = tokens.get(length).is_some_and(|next| next.text == "=" || touch(&tokens[length - 1], next));
-    tokens[0].kind == TokenKind::Word && !is_keyword && !continues
 }
 
 /// The grammar reads every chain as a `FieldChain`, to read it only once.

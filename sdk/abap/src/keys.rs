@@ -2,6 +2,7 @@
 
 use crate::limits::MAX_NESTING;
 use crate::terminal::*;
+use crate::token::touch;
 use crate::{Error, ErrorKind, Token, TokenKind, grammar};
 
 /// What the matcher knows about a token.
@@ -64,6 +65,9 @@ impl Keys {
             }
             self.assigns |= token.kind == Symbol && self.open.is_empty() && token.text.ends_with('=');
             let word = if classes & (LITERAL | TEMPLATE) == 0 { grammar::word(token.text.as_bytes()) } else { 0 };
+            if word == 0 && classes & NAME != 0 && place & GLUED == 0 {
+                classes |= LONE;
+            }
             let bits = u64::from(classes) | if word == 0 { 0 } else { word_bit(word) };
             self.keys.push(Key { bits, after_group: 0, word, keyword: false });
         }
@@ -93,11 +97,6 @@ fn unbalanced(token: &Token) -> Error {
         _ => token.text,
     };
     Error::new(ErrorKind::Unbalanced, token.span(), format!("this `{bracket}` has no partner in its statement"))
-}
-
-/// Whether nothing lies between two tokens, not even the colon of a chain.
-pub(crate) fn touch(left: &Token, right: &Token) -> bool {
-    left.start.offset + left.text.len() as u32 == right.start.offset
 }
 
 fn classes(token: &Token, rest: &[Token]) -> u32 {
@@ -135,6 +134,7 @@ fn name_classes(text: &[u8]) -> Option<u32> {
         [b'<', ..] | [b'!', b'<', ..] if text.contains(&b'>') => NAME | FIELD_SYMBOL,
         [b'\\', ..] => NAME | PATH,
         [b'/', digits @ ..] if digits.iter().all(u8::is_ascii_digit) => return Some(LIST_COLUMN),
+        [_, b'0'..=b'9', b'0'..=b'9', b'0'..=b'9'] => NAME | MESSAGE_NUMBER,
         _ => NAME,
     };
     for byte in text {

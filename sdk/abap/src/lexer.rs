@@ -38,6 +38,8 @@ pub(crate) fn blanks(text: &[u8]) -> usize {
     let mut count = 0;
     loop {
         match text[count..] {
+            [b'!'..=b'~', ..] => return count,
+            [b' ', b' ', b' ', b' ', ..] => count += 4,
             [b' ' | b'\t' | b'\r' | 0x0b | 0x0c, ..] => count += 1,
             [0xc2, 0xa0, ..] => count += 2,
             [0xe3, 0x80, 0x80, ..] => count += 3,
@@ -61,9 +63,10 @@ impl<'a> Lexer<'a> {
     fn line(&mut self, mut at: Position, line: &'a str) {
         let ascii = line.is_ascii();
         let mut rest = line;
+        let mut blank = blanks(line.as_bytes());
         let mut spaced = true;
         while self.tokens.len() <= MAX_TOKENS {
-            let (gap, code) = rest.split_at(blanks(rest.as_bytes()));
+            let (gap, code) = rest.split_at(blank);
             if code.is_empty() {
                 return;
             }
@@ -71,7 +74,8 @@ impl<'a> Lexer<'a> {
             at.column += if ascii { gap.len() as u32 } else { width(gap) };
             let (kind, length, closed) = self.scan(code, at.column == 1);
             let (text, after) = code.split_at(length);
-            let space_after = after.is_empty() || after.starts_with('"') || blanks(after.as_bytes()) > 0;
+            blank = blanks(after.as_bytes());
+            let space_after = blank > 0 || after.is_empty() || after.starts_with('"');
             let flags = (u8::from(spaced) * Token::SPACE_BEFORE)
                 | (u8::from(space_after) * Token::SPACE_AFTER)
                 | (u8::from(!closed) * Token::UNCLOSED);
@@ -169,9 +173,10 @@ fn literal(kind: TokenKind, bytes: &[u8]) -> (TokenKind, usize, bool) {
     (kind, bytes.len(), false)
 }
 
-const ENDS_WORD: [bool; 256] = {
+/// The bytes that end a word, or can.
+const MAY_END_WORD: [bool; 256] = {
     let mut table = [false; 256];
-    let mut ends: &[u8] = b" \t\r\x0b\x0c.,:()[]-+@'`|\"}";
+    let mut ends: &[u8] = b" \t\r\x0b\x0c.,:()[]-+@'`|\"}=#\xc2\xe3";
     while let [byte, rest @ ..] = ends {
         table[*byte as usize] = true;
         ends = rest;
@@ -181,17 +186,14 @@ const ENDS_WORD: [bool; 256] = {
 
 fn word(bytes: &[u8]) -> (TokenKind, usize) {
     let mut length = 1;
-    while let Some(&byte) = bytes.get(length) {
-        let ends = match byte {
-            b'=' => bytes.get(length + 1) == Some(&b'>'),
-            b'#' => bytes.get(length + 1) == Some(&b'#'),
-            0x80.. => blanks(&bytes[length..]) > 0,
-            _ => ENDS_WORD[byte as usize],
-        };
-        if ends {
-            break;
+    loop {
+        length += bytes[length..].iter().take_while(|byte| !MAY_END_WORD[usize::from(**byte)]).count();
+        match bytes[length..] {
+            [b'=', b'>', ..] | [b'#', b'#', ..] => break,
+            [b'=' | b'#', ..] => length += 1,
+            [0x80..=0xff, ..] if blanks(&bytes[length..]) == 0 => length += 1,
+            _ => break,
         }
-        length += 1;
     }
     let text = &bytes[..length];
     let kind = if text.iter().all(u8::is_ascii_digit) {

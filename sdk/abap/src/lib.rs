@@ -46,3 +46,7 @@ pub use release::Release;
 pub use statement::Statement;
 pub use statement_kind::StatementKind;
 pub use token::{Position, Span, Token, TokenKind};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/abap-parser.md")]
+struct Manual;

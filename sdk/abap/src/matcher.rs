@@ -37,8 +37,8 @@ pub(crate) enum Step {
     Accept,
 }
 
-/// The retries that a statement may take for each token. This keeps the time linear, and valid code needs few.
-const RETRIES_PER_TOKEN: usize = 64;
+/// The forks that one attempt may pass, as a base and for each token. This keeps the time linear.
+const EFFORT: (isize, isize) = (5_000, 300);
 const NONE: u32 = u32::MAX;
 
 /// A place to go back to.
@@ -83,7 +83,7 @@ impl Matcher {
         forks.clear();
         frames.clear();
         let first_node = nodes.len();
-        let mut retries = RETRIES_PER_TOKEN * keys.len();
+        let mut effort = EFFORT.0 + EFFORT.1 * keys.len() as isize;
         let (mut token, mut frame, mut node) = (0, NONE, NONE);
         loop {
             let key = &mut keys[token as usize];
@@ -113,10 +113,14 @@ impl Matcher {
                     (data.tokens.end, data.end) = (base + token, end);
                     node = data.parent.unwrap_or(NONE);
                 }
-                Step::Fork { guard, other } if key.bits & grammar::guard(guard) == 0 => step = other,
-                Step::Fork { other, .. } => {
-                    let (frames, nodes) = (frames.len() as u32, nodes.len() as u32);
-                    forks.push(Fork { step: other, token, frame, node, frames, nodes });
+                Step::Fork { guard, other } => {
+                    effort -= 1;
+                    if key.bits & grammar::guard(guard) == 0 {
+                        step = other;
+                    } else {
+                        let (frames, nodes) = (frames.len() as u32, nodes.len() as u32);
+                        forks.push(Fork { step: other, token, frame, node, frames, nodes });
+                    }
                 }
                 Step::Jump(target) => step = target,
                 Step::Call(target) | Step::CallAtomic(target) => {
@@ -135,12 +139,10 @@ impl Matcher {
                 Step::Accept => return true,
                 failed => {
                     if matches!(failed, Step::Reject) {
-                        forks.pop();
-                    } else {
-                        *furthest = (token as usize).max(*furthest);
+                        token = forks.pop().map_or(token, |fork| fork.token);
                     }
-                    retries -= 1;
-                    let Some(fork) = forks.pop().filter(|_| retries > 0) else {
+                    *furthest = (token as usize).max(*furthest);
+                    let Some(fork) = forks.pop().filter(|_| effort > 0) else {
                         nodes.truncate(first_node);
                         return false;
                     };

@@ -1,6 +1,6 @@
 //! Which statements open, divide and close blocks.
 
-use crate::classify::first_word;
+use crate::token::{first_word, first_word_length};
 use crate::{BlockKind, Statement, StatementKind};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -87,7 +87,15 @@ pub(crate) fn role(statement: Statement) -> Option<Role> {
 /// The role that a statement's first word suggests, so that one mistake does not upset the blocks around it.
 pub(crate) fn guess(statement: Statement) -> Option<Role> {
     let tokens = statement.tokens();
-    let word = first_word(tokens).to_ascii_uppercase();
+    let mut word = first_word(tokens).to_ascii_uppercase();
+    if let [edge, of, rest @ ..] = &tokens[first_word_length(tokens)..]
+        && of.is("OF")
+        && (edge.is("BEGIN") || edge.is("END"))
+        && word != "AT"
+    {
+        let sort = rest.first().filter(|sort| rest.len() > 1 && (sort.is("ENUM") || sort.is("MESH")));
+        word = format!("{word} {} OF {}", edge.text, sort.map_or("", |sort| sort.text)).trim_end().to_ascii_uppercase();
+    }
     let has = |word| tokens.iter().take(4).any(|token| token.is(word));
     match word.as_str() {
         _ if tokens.get(1).is_some_and(|token| token.text == "=") => None,

@@ -1,6 +1,6 @@
 //! Groups tokens into statements, and expands chains.
 
-use crate::limits::{MAX_STATEMENT_TOKENS, MAX_TOKENS};
+use crate::limits::{MAX_STATEMENT_TOKENS, MAX_STATEMENTS, MAX_TOKENS};
 use crate::statement::StatementData;
 use crate::{Error, File, StatementKind, Token, TokenKind};
 
@@ -33,6 +33,9 @@ pub(crate) fn split(file: &mut File) -> Result<(), Error> {
         }
         if open.code.len() > MAX_STATEMENT_TOKENS {
             return Err(Error::limit(open.code[0].span(), MAX_STATEMENT_TOKENS, "tokens in one statement"));
+        }
+        if file.statements.len() > MAX_STATEMENTS {
+            return Err(Error::limit(token.span(), MAX_STATEMENTS, "statements and comments"));
         }
         if file.code.len() + file.pragmas.len() > MAX_TOKENS {
             return Err(Error::limit(token.span(), MAX_TOKENS, "tokens"));

@@ -44,6 +44,7 @@ pub enum StatementKind {
     EndTestSeam,
     TestInjection,
     EndTestInjection,
+    SetExtendedCheck,
 
     // Event blocks
     LoadOfProgram,
@@ -123,7 +124,7 @@ pub enum StatementKind {
     SelectOption,
     SelectionScreen,
 
-    // Control flow
+    // Control flow. The kinds from here on are executable.
     If,
     ElseIf,
     Else,
@@ -358,7 +359,6 @@ pub enum StatementKind {
     /// `SET BLANK LINES`, `SET MARGIN` and `SET LEFT SCROLL-BOUNDARY`.
     SetList,
     SetRunTime,
-    SetExtendedCheck,
     SetHoldData,
     Communication,
     Supply,

@@ -1,13 +1,14 @@
 //! Builds the blocks, and recovers from missing and stray closers.
 
 use crate::block::BlockData;
-use crate::classify::first_word;
 use crate::limits::MAX_NESTING;
 use crate::roles::{Role, role, words};
+use crate::token::first_word;
 use crate::{BlockKind, Error, ErrorKind, File, Statement, StatementKind};
 
 pub(crate) fn build(file: &mut File) -> Result<(), Error> {
-    let mut builder = Builder { file, blocks: Vec::new(), open: Vec::new(), errors: Vec::new() };
+    let mut builder =
+        Builder { file, blocks: Vec::new(), open: Vec::new(), errors: Vec::new(), unknown_queries: 0, blamed: None };
     let owners = file.statements().map(|statement| builder.add(statement)).collect::<Result<Vec<_>, _>>()?;
     builder.abandon(0, file.statements.len() as u32);
     let Builder { blocks, mut errors, .. } = builder;
@@ -32,12 +33,26 @@ struct Builder<'a> {
     /// Indexes into `blocks`, outermost first.
     open: Vec<u32>,
     errors: Vec<Error>,
+    /// Queries that the grammar does not know, each of which may be a loop.
+    unknown_queries: usize,
+    /// The latest block that held a misplaced statement.
+    blamed: Option<u32>,
 }
 
 impl Builder<'_> {
     /// Returns the statement's block.
     fn add(&mut self, statement: Statement) -> Result<Option<u32>, Error> {
+        if statement.kind() == StatementKind::Unknown
+            && ["SELECT", "WITH"].iter().any(|word| statement.first().is(word))
+        {
+            self.unknown_queries += 1;
+        }
         match role(statement) {
+            Some(Role::Closes(kind @ (BlockKind::Select | BlockKind::With)))
+                if self.unknown_queries > 0 && self.open.last().is_none_or(|at| self.kind(*at) != kind) =>
+            {
+                self.unknown_queries -= 1;
+            }
             Some(Role::Opens(kind)) => self.open(kind, statement)?,
             Some(Role::Divides(kind)) => self.divide(kind, statement),
             Some(Role::Closes(kind)) => {
@@ -65,6 +80,7 @@ impl Builder<'_> {
                 let depth = outer(&[Enhancement, EnhancementSection]).map_or(0, |depth| depth + 1);
                 self.abandon(depth, statement.index);
             }
+            Define => self.abandon(outer(&[Define]).unwrap_or(self.open.len()), statement.index),
             _ => self.place(statement),
         }
         if self.open.len() == MAX_NESTING {
@@ -76,19 +92,22 @@ impl Builder<'_> {
         Ok(())
     }
 
-    /// Reports a statement that a class cannot hold directly.
+    /// Reports the first statement that a class or a procedure cannot hold directly.
     fn place(&mut self, statement: Statement) {
-        let Some(block) = self.open.last().map(|at| self.kind(*at)) else { return };
-        let kind = statement.kind();
+        use {BlockKind::*, StatementKind as S};
+        let Some(&index) = self.open.last().filter(|index| self.blamed != Some(**index)) else { return };
+        let (block, kind) = (self.kind(index), statement.kind());
         let message = match block {
-            BlockKind::ClassDefinition | BlockKind::Interface if kind.is_executable() => "cannot be in a definition",
-            BlockKind::ClassImplementation if kind.is_executable() => "is outside every method",
-            BlockKind::ClassDefinition | BlockKind::Interface => return,
-            _ if matches!(kind, StatementKind::Methods | StatementKind::Interfaces | StatementKind::Aliases) => {
+            ClassDefinition | Interface if kind.is_executable() => "cannot be in a definition",
+            ClassImplementation if kind.is_executable() => "is outside every method",
+            ClassImplementation | Method | Form | Function
+                if matches!(kind, S::Methods | S::Interfaces | S::Aliases) =>
+            {
                 "belongs in the definition of a class or an interface"
             }
             _ => return,
         };
+        self.blamed = Some(index);
         self.report(ErrorKind::Misplaced, statement, block, format!("this statement {message}"));
     }
 

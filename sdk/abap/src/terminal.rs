@@ -32,19 +32,23 @@ classes! {
     TEMPLATE_START = 11,
     TEMPLATE_MIDDLE = 12,
     TEMPLATE_END = 13,
+    /// A name that is no keyword and that nothing touches on its right: the quick way through most operands.
+    LONE = 14,
+    /// `e001`
+    MESSAGE_NUMBER = 15,
     /// The end of the statement. This class and those after it describe a place, and take no token.
-    END = 14,
+    END = 16,
     /// No white space comes before.
-    GLUED = 15,
+    GLUED = 17,
     /// White space comes before, or a literal is on either side, which needs none.
-    SPACED = 16,
+    SPACED = 18,
     /// The parenthesis that closes a call comes before.
-    AFTER_CALL = 17,
+    AFTER_CALL = 19,
     /// The next token is not the start of a longer operand, as `table` is in `table-field`.
-    WHOLE = 18,
+    WHOLE = 20,
 }
 
-const CLASS_BITS: u16 = 19;
+const CLASS_BITS: u16 = 21;
 
 /// The bit that stands for a word in a guard. Words share bits, so a guard can only rule a branch out.
 pub const fn word_bit(word: u16) -> u64 {

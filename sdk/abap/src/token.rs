@@ -171,3 +171,19 @@ pub(crate) fn spells(tokens: &[Token], phrase: &str) -> Option<usize> {
 pub(crate) fn find_phrase<'a>(tokens: &'a [Token<'a>], phrase: &str) -> Option<&'a [Token<'a>]> {
     (0..tokens.len()).find_map(|at| spells(&tokens[at..], phrase).map(|count| &tokens[at..at + count]))
 }
+
+/// Whether nothing lies between two tokens, not even the colon of a chain.
+pub(crate) fn touch(left: &Token, right: &Token) -> bool {
+    left.start.offset + left.text.len() as u32 == right.start.offset
+}
+
+/// The start of a statement up to the first white space.
+pub(crate) fn first_word(tokens: &[Token]) -> String {
+    join(&tokens[..first_word_length(tokens)])
+}
+
+pub(crate) fn first_word_length(tokens: &[Token]) -> usize {
+    let is_part = |token: &Token| matches!(token.kind, TokenKind::Word | TokenKind::Number | TokenKind::Dash);
+    let parts = tokens.windows(2).take_while(|pair| touch(&pair[0], &pair[1]) && is_part(&pair[1]));
+    (parts.count() + 1).min(tokens.len())
+}
