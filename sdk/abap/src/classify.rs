@@ -6,6 +6,7 @@ use crate::grammar;
 use crate::keys::Keys;
 use crate::matcher::Matcher;
 use crate::node::NodeData;
+use crate::terminal::CALLEE;
 use crate::token::{first_word, first_word_length, touch};
 use crate::{Error, ErrorKind, File, Node, NodeKind, Options, Release, Statement, StatementKind, Token, TokenKind};
 
@@ -83,13 +84,18 @@ impl Reader {
     }
 
     fn find(&mut self, release: Release, nodes: &mut Vec<NodeData>, base: u32) -> Option<StatementKind> {
+        use StatementKind::{ElseIf, If, Move, While};
         let Keys { keys, assigns, .. } = &mut self.keys;
         let by_keyword = if keys[0].word == 0 { &[] } else { grammar::statements(keys[0].word) };
-        let by_operand = grammar::statements(0);
+        // The only statements that start with an operand are an assignment and a call.
+        let by_operand = grammar::statements(0).iter().find(|(kind, _)| *assigns == (*kind == Move));
+        let by_operand = by_operand.map_or(&[][..], std::slice::from_ref);
         let possible = |(kind, _): &&(StatementKind, u16)| self.in_flow_logic == (*kind == StatementKind::FlowLogic);
-        let by_operand = by_operand.iter().filter(|(kind, _)| *assigns == (*kind == StatementKind::Move));
+        // `check( a )` calls a method, but a block that starts with `IF( a = b )` only lacks a space.
+        let opens = matches!(by_keyword, [(If | ElseIf | While, _)]);
+        let lists = if keys[0].is(CALLEE) && !opens { [by_operand, by_keyword] } else { [by_keyword, by_operand] };
         self.matcher.furthest = 0;
-        let mut candidates = by_keyword.iter().chain(by_operand).filter(possible);
+        let mut candidates = lists.into_iter().flatten().filter(possible);
         candidates.find(|(_, step)| self.matcher.run(*step, keys, release, nodes, base)).map(|(kind, _)| *kind)
     }
 

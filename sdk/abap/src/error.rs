@@ -21,6 +21,8 @@ pub enum ErrorKind {
     NeedsRelease(Release),
     /// The statement is valid on premise, but not in ABAP Cloud.
     NotInCloud,
+    /// The lines end with CR alone, so the source reads as one line.
+    LineEndings,
     /// The source is beyond one of the [`limits`](crate::limits), and was not read.
     LimitExceeded,
 }

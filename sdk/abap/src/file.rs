@@ -35,6 +35,7 @@ pub fn parse<'a>(source: &'a str, options: &Options) -> File<'a> {
 
 fn read<'a>(source: &'a str, options: &Options) -> Result<File<'a>, Error> {
     let mut file = File { source, tokens: crate::lex(source)?, ..File::default() };
+    file.errors.extend(crate::lexer::check_line_endings(source));
     crate::split::split(&mut file)?;
     crate::classify::classify(&mut file, options)?;
     crate::structure::build(&mut file)?;

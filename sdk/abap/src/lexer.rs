@@ -22,6 +22,13 @@ pub(crate) fn check_size(source: &str) -> Result<(), Error> {
     if source.len() > MAX_BYTES { Err(Error::limit(Span { start, end: start }, MAX_BYTES, "bytes")) } else { Ok(()) }
 }
 
+/// Without this error, a comment at the top of such a source would hide all of it.
+pub(crate) fn check_line_endings(source: &str) -> Option<Error> {
+    let (start, line) = lines(source).next()?;
+    let message = "the lines end with CR alone; save the file with LF or CRLF";
+    line.contains('\r').then(|| Error::new(crate::ErrorKind::LineEndings, Span { start, end: start }, message))
+}
+
 /// The lines with their starts, without line endings and BOM.
 pub(crate) fn lines(source: &str) -> impl Iterator<Item = (Position, &str)> {
     let text = source.strip_prefix('\u{feff}').unwrap_or(source);

@@ -3,6 +3,7 @@
 mod lexer;
 
 use crate::keys::Keys;
+use crate::lexer::check_line_endings;
 use crate::matcher::Matcher;
 use crate::{Error, ErrorKind, Release, Span, Token, TokenKind, grammar};
 
@@ -46,7 +47,9 @@ pub enum Relation {
 /// ```
 pub fn parse(source: &str) -> Definition {
     match lexer::lex(source) {
-        Ok(tokens) => Definition { errors: check(&tokens).err().into_iter().collect(), ..names(&tokens) },
+        Ok(tokens) => {
+            Definition { errors: Vec::from_iter(check_line_endings(source).or(check(&tokens).err())), ..names(&tokens) }
+        }
         Err(error) => Definition { errors: vec![error], ..Definition::default() },
     }
 }

@@ -38,6 +38,7 @@ fn what_a_newer_grammar_or_another_file_could_explain_is_not_certain() {
         ("IF a=b. ENDIF.", UnknownStatement),
         ("a = f( b).", UnknownStatement),
         ("SELECT a FRM t INTO TABLE b.", UnknownStatement),
+        ("* comment\rhidden", LineEndings),
         ("CHAIN.", UnknownStatement),
         ("rp-provide-from-last p0001 space a b.", PossibleMacro),
         ("close_call a ).", Unbalanced),
