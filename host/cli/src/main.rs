@@ -9,6 +9,7 @@ mod grammar;
 mod log;
 mod plugins;
 mod progress;
+mod question;
 mod readable;
 mod render;
 mod settings;

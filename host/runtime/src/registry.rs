@@ -90,13 +90,12 @@ impl Registry {
             .collect()
     }
 
-    /// Every command, with the tool that it calls and whether its plugin may run.
-    pub fn commands(&self) -> impl Iterator<Item = (&Command, &Tool, bool)> {
+    /// Every command, with the tool that it calls and its plugin.
+    pub fn commands(&self) -> impl Iterator<Item = (&Command, &Tool, &Plugin)> {
         self.plugins.iter().flat_map(|plugin| {
-            let (Manifest { commands, tools, .. }, is_admitted) =
-                (&plugin.manifest, plugin.admit(&self.organization).is_ok());
+            let Manifest { commands, tools, .. } = &plugin.manifest;
             commands.iter().filter_map(move |command| {
-                Some((command, tools.iter().find(|tool| tool.name == command.tool)?, is_admitted))
+                Some((command, tools.iter().find(|tool| tool.name == command.tool)?, &**plugin))
             })
         })
     }
@@ -104,6 +103,6 @@ impl Registry {
 
 fn names(manifest: &Manifest) -> impl Iterator<Item = (&'static str, &str)> {
     let tools = manifest.tools.iter().map(|tool| ("tool", tool.name.as_str()));
-    let commands = manifest.commands.iter().map(|command| ("command", command.name.as_str()));
+    let commands = manifest.commands.iter().map(|command| ("command", command.words().0));
     [("plugin", manifest.name.as_str())].into_iter().chain(tools).chain(commands)
 }

@@ -148,9 +148,11 @@ pub struct Command {
     pub(crate) reads: &'static [&'static str],
     pub(crate) writes: &'static [&'static str],
     pub(crate) write_switch: Option<&'static str>,
+    pub(crate) question: Option<&'static str>,
 }
 
 impl Command {
+    /// A name of two words, such as `transport list`, puts the command into a group.
     pub const fn new(name: &'static str, tool: &'static str, description: &'static str) -> Self {
         Self {
             name,
@@ -162,6 +164,7 @@ impl Command {
             reads: &[],
             writes: &[],
             write_switch: None,
+            question: None,
         }
     }
 
@@ -192,6 +195,11 @@ impl Command {
     /// What it reads can also be written if the user sets this boolean argument, such as `fix`.
     pub const fn write_switch(self, argument: &'static str) -> Self {
         Self { write_switch: Some(argument), ..self }
+    }
+
+    /// The host asks this first, unless `--yes` or `--dry-run` is given. `{name}` stands for that argument's value.
+    pub const fn asks(self, question: &'static str) -> Self {
+        Self { question: Some(question), ..self }
     }
 }
 

@@ -96,7 +96,7 @@ impl<const N: usize> Json<N> {
         array!(self, "flags", command.flags, flag);
         array!(self, "reads", command.reads, text);
         array!(self, "writes", command.writes, text);
-        self.optional("writeSwitch", command.write_switch);
+        self.optional("writeSwitch", command.write_switch).optional("question", command.question);
         self.key("presets").open(b'{');
         each!((argument, value) in command.presets => self.key(argument).text(value));
         self.close(b'}').close(b'}');

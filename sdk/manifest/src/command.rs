@@ -3,11 +3,12 @@
 use indexmap::IndexMap;
 use serde::Deserialize;
 
-use crate::Tool;
+use crate::{Arguments, Tool};
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Command {
+    /// One word, or a group's word and its own: `transport list`.
     pub name: String,
     pub description: String,
     pub tool: String,
@@ -27,6 +28,8 @@ pub struct Command {
     pub writes: Vec<String>,
     /// A boolean argument with which `reads` can be written too.
     pub write_switch: Option<String>,
+    /// What a person must say yes to before it runs. `{name}` stands for that argument's value.
+    pub question: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -43,6 +46,20 @@ pub struct Flag {
 }
 
 impl Command {
+    /// The word after `adtbox`, and the command's own word if that is a group's.
+    pub fn words(&self) -> (&str, Option<&str>) {
+        self.name.split_once(' ').map_or((&self.name, None), |(group, own)| (group, Some(own)))
+    }
+
+    pub fn question_about(&self, arguments: &Arguments) -> Option<String> {
+        let mut question = self.question.clone()?;
+        for (name, value) in arguments {
+            let value = value.as_str().map_or_else(|| value.to_string(), String::from);
+            question = question.replace(&format!("{{{name}}}"), &format!("{value:.200}"));
+        }
+        Some(question.replace(char::is_control, " "))
+    }
+
     /// The tool with only the action that the command fixes, if it fixes one.
     pub fn part_of(&self, tool: &Tool) -> Tool {
         let fixed = tool.selector.as_ref().and_then(|selector| self.presets.get(selector));
@@ -72,18 +89,37 @@ impl Command {
         let flags = self.all_flags(tool);
         crate::check_names("flag", flags.iter().map(|flag| &flag.name))?;
         crate::check_names("positional", &self.positionals)?;
+        if self.question.is_some() && flags.iter().any(|flag| flag.name == "yes") {
+            return Err("it asks a question, so the flag `yes` belongs to the host".into());
+        }
+        let asked_about = self.question.iter().flat_map(|question| question.split('{').skip(1));
+        let asked_about: Vec<_> = asked_about.filter_map(|rest| Some(rest.split_once('}')?.0.to_owned())).collect();
         let schema = tool.input_schema();
         let used = self.positionals.iter().chain(self.presets.keys()).chain(flags.iter().map(|it| &it.argument));
         match used
             .chain(&self.reads)
             .chain(&self.writes)
             .chain(&self.write_switch)
+            .chain(&asked_about)
             .find(|argument| schema.field(argument).is_none())
         {
             Some(unknown) => Err(format!("{} has no argument `{unknown}`", tool.name)),
             None => Ok(()),
         }
     }
+}
+
+/// A word is either a command or a group, and a group's commands differ.
+pub(crate) fn check_words(commands: &[Command]) -> Result<(), String> {
+    let (mut alone, mut groups) = (Vec::new(), IndexMap::<_, Vec<_>>::new());
+    for command in commands {
+        match command.words() {
+            (name, None) => alone.push(name),
+            (group, Some(own)) => groups.entry(group).or_default().push(own),
+        }
+    }
+    crate::check_names("command", alone.iter().chain(groups.keys()))?;
+    groups.values().try_for_each(|members| crate::check_names("command", members))
 }
 
 fn kebab_case(name: &str) -> String {

@@ -96,7 +96,7 @@ impl Manifest {
     fn check(&self) -> Result<(), String> {
         check_names("plugin", [&self.name])?;
         check_names("tool", self.tools.iter().map(|tool| &tool.name))?;
-        check_names("command", self.commands.iter().map(|command| &command.name))?;
+        command::check_words(&self.commands)?;
         check_names("dependency", &self.dependencies)?;
         check_names("setting", self.settings.iter().map(|setting| &setting.name))?;
         // They are shown to whoever decides on the grant, so they must not be able to fake a line of it.

@@ -5,13 +5,15 @@ use std::sync::LazyLock;
 
 use adtbox_adt::{Error, Result, code};
 use adtbox_manifest::{Arguments, Command as Declared, Flag, Kind, Schema, Tool};
-use adtbox_runtime::{Console, Files, ListedTool};
+use adtbox_runtime::{Console, Files, ListedTool, Registry};
 use clap::{Arg, ArgAction, ArgMatches, Command};
 use serde_json::Value;
 
 use super::call::{dry_run_flag, invoke, output_flags};
 use crate::app::App;
 use crate::exit::Exit;
+use crate::grammar::switch;
+use crate::question::confirm;
 use crate::render::Printer;
 use crate::settings::table;
 
@@ -21,7 +23,27 @@ const HOST_FLAGS: &[&str] = &["output", "report-file", "dry-run", "json", "demo"
 /// Kept for safety settings, present and future.
 const SAFETY_PREFIXES: &[&str] = &["allow-", "allowed-", "deny-"];
 
-pub fn grammar(declared: &Declared, tool: &Tool) -> Command {
+/// A group stands where its first command does, and has its plugin's description.
+pub fn all(registry: &Registry) -> Vec<Command> {
+    let mut all = Vec::<Command>::new();
+    for (declared, tool, plugin) in registry.commands() {
+        let (command, is_hidden) = (grammar(declared, tool), plugin.admit(registry.organization()).is_err());
+        let (name, Some(_)) = declared.words() else {
+            all.push(command.hide(is_hidden));
+            continue;
+        };
+        match all.iter_mut().find(|group| group.get_name() == name) {
+            Some(group) => *group = std::mem::take(group).subcommand(command),
+            None => {
+                let group = Command::new(name.to_owned()).about(&plugin.manifest.description).hide(is_hidden);
+                all.push(group.subcommand_required(true).arg_required_else_help(true).subcommand(command));
+            }
+        }
+    }
+    all
+}
+
+fn grammar(declared: &Declared, tool: &Tool) -> Command {
     let tool = &declared.part_of(tool);
     let listed = ListedTool::of(tool);
     let schema = &listed.input_schema;
@@ -37,11 +59,13 @@ pub fn grammar(declared: &Declared, tool: &Tool) -> Command {
         let option = flag_grammar(&flag, schema.field(&flag.argument)?);
         Some(if declared.is_path(&flag.argument) && flag.sets.is_none() { option.value_name("PATH") } else { option })
     });
-    Command::new(&declared.name)
+    let (first, own) = declared.words();
+    Command::new(own.unwrap_or(first).to_owned())
         .about(&declared.description)
         .args(positionals)
         .args(flags)
         .args((!listed.read_only).then(dry_run_flag))
+        .args(declared.question.as_ref().map(|_| switch("yes", "Go ahead without asking")))
         .args(output_flags())
 }
 
@@ -107,9 +131,9 @@ fn flag_id(flag: &Flag) -> String {
 pub fn run(app: App, printer: &Printer) -> Result<Exit> {
     let name = app.line.path.join(" ");
     let found = app.registry.commands().find(|(declared, ..)| declared.name == name);
-    let (declared, tool, _) =
+    let (declared, tool, plugin) =
         found.ok_or_else(|| Error::new(code::USAGE_ERROR, format!("there is no command `{name}`")))?;
-    let (plugin, tool) = (app.registry.tool(&tool.name)?.0.manifest.name.clone(), &declared.part_of(tool));
+    let (plugin, tool) = (plugin.manifest.name.clone(), &declared.part_of(tool));
 
     let mut arguments: Arguments =
         declared.presets.iter().map(|(name, value)| (name.clone(), value.as_str().into())).collect();
@@ -126,6 +150,10 @@ pub fn run(app: App, printer: &Printer) -> Result<Exit> {
     let lacks_positional = declared.positionals.iter().any(|name| is_taken(name) && !arguments.contains_key(name));
     let usage = format!("usage: adtbox {name} {}", declared.positionals.join(" ").to_uppercase());
 
+    if let Some(question) = declared.question_about(&arguments).filter(|_| !app.line.switch("dry-run")) {
+        let hint = "nothing was changed; --dry-run shows what would happen, and --yes goes ahead without asking";
+        confirm(&app.line, &question, "it was not confirmed").map_err(|error| error.with_hint(hint))?;
+    }
     let tool = tool.name.clone();
     printer.outcome(invoke(app, tool, arguments, Some(console)).map_err(|error| match &*error.code {
         code::INVALID_ARGUMENT if lacks_positional => {

@@ -33,7 +33,6 @@ pub const RESERVED_COMMANDS: &[&str] = &[
 ];
 
 pub fn grammar(registry: &Registry) -> Vec<Command> {
-    let declared = registry.commands().map(|(command, tool, may_run)| declared::grammar(command, tool).hide(!may_run));
     let own = [
         call::grammar(),
         tools::grammar(),
@@ -46,7 +45,7 @@ pub fn grammar(registry: &Registry) -> Vec<Command> {
         reference::grammar(),
         Command::new("version").about("Print the version"),
     ];
-    declared.chain(own).collect()
+    declared::all(registry).into_iter().chain(own).collect()
 }
 
 pub fn run(app: App, printer: &Printer) -> Result<Exit> {

@@ -1,6 +1,5 @@
 //! Installing and updating: check the file, show what it requests, ask, and only then store it.
 
-use std::io::{self, IsTerminal, Write};
 use std::sync::Arc;
 
 use adtbox_adt::{Error, Result, code};
@@ -18,6 +17,7 @@ use crate::download::{fetch, shown};
 use crate::exit::Exit;
 use crate::grammar::switch;
 use crate::plugins::store;
+use crate::question::confirm;
 use crate::render::{Printer, to_stderr};
 use crate::settings::Settings;
 
@@ -107,7 +107,8 @@ fn put(
             shown(&source),
             if wanted.is_empty() { "nothing".to_owned() } else { wanted.join("\n  ") }
         ));
-        confirm(app)?;
+        confirm(&app.line, "Grant this?", "it was not granted")
+            .map_err(|error| error.with_hint("nothing was changed; --yes grants without asking"))?;
     }
     if grant.without_routes && !manifest.routes.is_empty() {
         to_stderr(&format!(
@@ -168,24 +169,4 @@ fn check(app: &App, settings: &Settings, candidate: &Candidate, grant: &Grant, k
     plugin.admit(app.registry.organization())?;
     plugin.verify(app.registry.organization())?;
     block_on(app.start(settings, Purpose::Listing)?.dispatcher.precompile(&plugin))
-}
-
-fn confirm(app: &App) -> Result<()> {
-    let refusal = |message| {
-        Err(Error::new(code::CONFIRMATION_REQUIRED, message)
-            .with_hint("nothing was changed; --yes grants without asking"))
-    };
-    if app.line.switch("yes") {
-        return Ok(());
-    }
-    if !io::stdin().is_terminal() {
-        return refusal("there is no terminal to ask at");
-    }
-    let mut answer = String::new();
-    _ = io::stderr().write_all(b"Grant this? [y/N] ").and_then(|()| io::stdin().read_line(&mut answer));
-    if matches!(answer.trim().to_ascii_lowercase().as_str(), "y" | "yes") {
-        Ok(())
-    } else {
-        refusal("it was not granted")
-    }
 }
