@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use adtbox_adt::{Error, Result, is_object_name};
+use adtbox_adt::is_object_name;
+use adtbox_adt::reply::transport::is_transport_id;
 
 /// Where SAP says that an object lives.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -110,21 +111,11 @@ impl TransportAllowlist {
         self.0.is_empty() || self.0.iter().any(|pattern| pattern.matches(id, &[]))
     }
 
+    pub fn allows_all(&self) -> bool {
+        self.0.is_empty() || self.0.contains(&Pattern::Prefix(String::new()))
+    }
+
     pub fn entries(&self) -> Vec<String> {
         self.0.iter().map(Pattern::to_string).collect()
     }
-}
-
-fn is_transport_id(id: &str) -> bool {
-    (1..=20).contains(&id.len()) && id.chars().all(|c| c.is_ascii_alphanumeric() || c == '-')
-}
-
-/// A request's number, trimmed and in upper case.
-pub fn transport_id(text: &str) -> Result<String> {
-    let id = text.trim();
-    if is_transport_id(id) {
-        return Ok(id.to_ascii_uppercase());
-    }
-    Err(Error::invalid_argument(format!("`{id:.40}` is not a transport request"))
-        .with_hint("give a number such as DEVK900001"))
 }

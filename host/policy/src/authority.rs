@@ -54,6 +54,11 @@ impl Authority {
         self.layers.iter().try_for_each(|layer| layer.check_transport(id))
     }
 
+    /// For a release that takes along whichever tasks the request has by then.
+    pub fn check_all_transports(&self) -> Result<()> {
+        self.layers.iter().try_for_each(Layer::check_all_transports)
+    }
+
     /// The subtrees that `package` may lie in, where its name alone does not decide.
     pub fn deciding_roots(&self, package: &str) -> Vec<&str> {
         self.layers.iter().flat_map(|layer| layer.packages.deciding_roots(package)).collect()

@@ -43,6 +43,12 @@ impl Classified {
     pub fn targets(&self) -> &[Target] {
         &self.targets
     }
+
+    /// A change to a task is judged by the request that SAP says it belongs to.
+    #[must_use]
+    pub fn within_request(self, request: &str) -> Self {
+        Self { transport: self.transport.map(|_| request.to_owned()), ..self }
+    }
 }
 
 pub fn classify(mut request: Request, sender: Sender) -> Result<Classified> {
@@ -57,7 +63,8 @@ pub fn classify(mut request: Request, sender: Sender) -> Result<Classified> {
     }
     // The host must be able to police a change whichever families are disabled.
     let owner = if sender == Sender::Host && !route.conduct.mutates() { RouteOwner::Everyone } else { route.owner };
-    let transport = request.parameter("corrNr").map(transport_id).transpose()?;
+    let changed = found.transport.as_deref().filter(|_| route.conduct.mutates());
+    let transport = changed.or(request.parameter("corrNr")).map(transport_id).transpose()?;
     Ok(Classified { request, effects: route.effects, conduct: route.conduct, owner, targets, transport })
 }
 
@@ -71,6 +78,9 @@ fn find_route(request: &Request, sender: Sender) -> Result<(&'static Route, Matc
     let changes_object = route.effects.contains(Effect::Write) && !matches!(route.body, Body::Fix);
     if sender == Sender::Plugin && (changes_object || route.conduct == Conduct::Cleanup) {
         return Err("objects are changed through a change set or a lock, not by a plain request".into());
+    }
+    if sender == Sender::Plugin && route.effects.contains(Effect::Transport) {
+        return Err("requests are changed through the interface `transports`, not by a plain request".into());
     }
     let parameters: Vec<_> =
         route.selects.iter().map(|(key, _)| *key).chain(route.parameters.iter().copied()).collect();
@@ -125,6 +135,7 @@ fn read_body(request: &Request, kind: Body, found: &Match) -> Result<(Option<Ele
         Body::NewObject => {
             vec![new_package(&root, found.collection).ok_or("its body does not name exactly one package")?]
         }
+        Body::NewRequest => vec![routing_package(&root).ok_or("its body does not name exactly one package")?],
         Body::References => references(&root).map_err(|error| error.message)?,
         Body::Fix => fixed_objects(&root).map_err(|error| error.message)?,
         Body::Rooted(namespace, name) if !root.is(namespace, name) => return Err(format!("its body is no <{name}>")),
@@ -144,6 +155,11 @@ fn new_package(root: &Element, kind: Option<&ObjectType>) -> Option<Target> {
         }
         _ => None,
     }
+}
+
+fn routing_package(root: &Element) -> Option<Target> {
+    let [package] = root.select("values/DATA/DEVCLASS")[..] else { return None };
+    ObjectRef::checked_name(&package.text).ok().map(Target::Package)
 }
 
 fn references(root: &Element) -> Result<Vec<Target>> {

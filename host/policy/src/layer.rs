@@ -189,6 +189,17 @@ impl Layer {
         }
     }
 
+    pub(crate) fn check_all_transports(&self) -> Result<()> {
+        if self.transports.allows_all() {
+            return Ok(());
+        }
+        let allowed = self.transports.entries().join(", ");
+        Err(denial(
+            format!("a recursive release is blocked by {self}, whose list of transports is restrictive ({allowed})"),
+            "SAP may attach a task meanwhile, so the list must be empty or *; release each task and then the request",
+        ))
+    }
+
     fn outside_list(&self, what: &str, name: &str, allowed: &[String]) -> Error {
         let hint = match &self.source {
             Source::Server(..) => format!("whoever runs adtbox can add {name} to SAP_ALLOWED_{}S", what.to_uppercase()),

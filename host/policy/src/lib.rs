@@ -17,7 +17,8 @@ mod organization;
 mod routes;
 mod scope;
 
-pub use allowlist::{PackageAllowlist, Placement, TransportAllowlist, transport_id};
+pub use adtbox_adt::reply::transport::transport_id;
+pub use allowlist::{PackageAllowlist, Placement, TransportAllowlist};
 pub use approved::{Approved, Conduct, SessionRequest};
 pub use authority::Authority;
 pub use classify::{Classified, Sender, Target, classify};

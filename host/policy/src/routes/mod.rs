@@ -5,8 +5,10 @@ mod code;
 mod formatter;
 mod monitoring;
 mod repository;
+mod transport;
 mod unit;
 
+use adtbox_adt::reply::transport::is_transport_id;
 use adtbox_adt::xml::Element;
 use adtbox_adt::{ObjectRef, ObjectType, is_object_name};
 
@@ -42,14 +44,24 @@ pub enum Body {
     Fix,
     /// XML that names the new object's package.
     NewObject,
+    /// XML that names the package whose route a new transport request takes.
+    NewRequest,
     /// XML that names every object it acts on.
     References,
 }
 
 pub fn all() -> impl Iterator<Item = &'static Route> {
-    [repository::ROUTES, code::ROUTES, unit::ROUTES, atc::ROUTES, monitoring::ROUTES, formatter::ROUTES]
-        .into_iter()
-        .flatten()
+    [
+        repository::ROUTES,
+        code::ROUTES,
+        unit::ROUTES,
+        atc::ROUTES,
+        monitoring::ROUTES,
+        formatter::ROUTES,
+        transport::ROUTES,
+    ]
+    .into_iter()
+    .flatten()
 }
 
 const fn get(path: &'static str) -> Route {
@@ -75,6 +87,7 @@ const fn query(path: &'static str) -> Route {
 pub struct Match {
     pub object: Option<ObjectRef>,
     pub collection: Option<&'static ObjectType>,
+    pub transport: Option<String>,
 }
 
 impl Route {
@@ -102,6 +115,7 @@ impl Route {
     /// |---|---|
     /// | `{name}`, `{number}` | One ABAP name; digits |
     /// | `{id}` | One segment that SAP made up |
+    /// | `{transport}` | The number of a request or task |
     /// | `{collection}` | The collection of an object type |
     /// | `{object}` | An object of such a type |
     /// | `{source}` | Its `source/main`, or a class include |
@@ -122,6 +136,10 @@ impl Route {
                     "{source}" => below_source,
                     _ => strip(below_source.unwrap_or(below), |it| it.eq_ignore_ascii_case("versions")),
                 }
+            }
+            "{transport}" => {
+                found.transport = rest.first().cloned();
+                strip(rest, is_transport_id)
             }
             "{name}" => strip(rest, is_object_name),
             "{id}" => strip(rest, |it| !it.contains('/')),

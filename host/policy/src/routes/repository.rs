@@ -33,7 +33,6 @@ pub const ROUTES: &[Route] = &[
         "parent_tech_name",
         "withShortDescriptions",
     ]),
-    query("cts/transportchecks").family(Family::Transport),
     run("oo/classrun/{name}"),
     run("programs/programrun/{name}"),
     change("POST", "{object}", Conduct::Lock).selects(&[("_action", "LOCK"), ("accessMode", "MODIFY")]),

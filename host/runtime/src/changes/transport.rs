@@ -25,7 +25,7 @@ impl Call {
             check => check?,
         };
         match (&check.holder, requested) {
-            (Some(holder), _) => self.adopt_holder(object, holder, requested).map(Some),
+            (Some(holder), _) => self.adopt_holder(object, &holder.id, requested).map(Some),
             (None, None) if check.recording => Err(transport_required(package, &check)),
             (None, requested) => Ok(requested.map(String::from)),
         }

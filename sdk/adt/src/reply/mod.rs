@@ -13,6 +13,7 @@ pub mod monitoring;
 mod package;
 mod search;
 mod system;
+pub mod transport;
 mod transport_check;
 pub mod unit;
 mod versions;

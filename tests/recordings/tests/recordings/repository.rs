@@ -192,7 +192,7 @@ fn locks_and_transport_checks_name_the_request() {
     let candidates: Vec<_> = free.candidates.iter().map(|it| (&*it.id, &*it.description)).collect();
     assert_eq!(candidates, [("DEVK900101", "First candidate"), ("DEVK900102", "Second candidate")]);
     assert_eq!((free.recording, free.holder), (true, None));
-    assert_eq!(TransportCheck::parse(xml("transports/check-locked")).unwrap().holder.as_deref(), Some("DEVK900201"));
+    assert_eq!(TransportCheck::parse(xml("transports/check-locked")).unwrap().holder.unwrap().id, "DEVK900201");
 }
 
 /// SAPSearch, SAPRead FUGR

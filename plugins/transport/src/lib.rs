@@ -1,0 +1,38 @@
+//! The transport family: SAPTransport, and the commands of `adtbox transport`.
+
+mod check;
+mod choices;
+mod commands;
+pub mod diff;
+pub mod requests;
+mod table;
+
+use adtbox_sdk::{Plugin, Tool};
+
+const TRANSPORT: Tool = Tool::new(
+    "SAPTransport",
+    "Transport requests. By action:",
+    &[
+        requests::LIST_REQUESTS,
+        requests::GET_REQUEST,
+        diff::DIFF_PAGE,
+        check::CHECK,
+        check::HISTORY,
+        choices::LAYERS,
+        choices::TARGETS,
+    ],
+);
+
+adtbox_sdk::export! {
+    Plugin::new("transport", "List, compare, create and release transport requests")
+        .tools(&[
+            TRANSPORT,
+            commands::TOOL,
+        ])
+        .commands(&[
+            commands::LIST,
+            commands::GET,
+            commands::INFO,
+            commands::DIFF,
+        ])
+}
