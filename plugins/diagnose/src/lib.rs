@@ -5,6 +5,7 @@ mod code;
 mod monitoring;
 pub mod packages;
 mod unit;
+mod waiting;
 
 use adtbox_sdk::{Plugin, Tool};
 

@@ -1,12 +1,25 @@
 //! What a check of a package covers.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use adtbox_sdk::reply::{Package, SearchHit};
 use adtbox_sdk::{Error, ObjectRef, Result, adt, code};
 
 /// SAP's search reports no total, so a reply with this many rows may be cut.
 pub const SEARCH_LIMIT: u32 = 1000;
+const MAX_SELECTED: usize = 50;
+
+/// The `packages` and `packageTrees` of a gate: each name once, and whether its subpackages belong to it.
+pub fn selection(exact: &Option<Vec<String>>, trees: &Option<Vec<String>>) -> Result<Vec<(String, bool)>> {
+    let exact = exact.iter().flatten().map(|name| (name, false));
+    let all: Vec<_> = exact.chain(trees.iter().flatten().map(|name| (name, true))).collect();
+    if !(1..=MAX_SELECTED).contains(&all.len()) {
+        let message = format!("`packages` and `packageTrees` take 1 to {MAX_SELECTED} names in all, not {}", all.len());
+        return Err(Error::invalid_argument(message));
+    }
+    let checked = all.into_iter().map(|(name, is_tree)| Ok((ObjectRef::checked_name(name)?, is_tree)));
+    Ok(checked.collect::<Result<BTreeMap<_, _>>>()?.into_iter().collect())
+}
 
 /// A misspelt package would check as cleanly as an empty one. Gives the name in upper case.
 pub fn existing(name: &str) -> Result<String> {

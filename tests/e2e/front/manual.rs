@@ -29,7 +29,9 @@ fn the_reference_pages_are_the_generated_ones() {
 #[test]
 fn the_examples_run() {
     let folder = Path::new(env!("CARGO_BIN_EXE_adtbox")).parent().unwrap();
-    for path in ["README.md", "docs/usage.md", "docs/connecting.md", "docs/atc.md", "docs/reports.md"] {
+    for path in
+        ["README.md", "docs/usage.md", "docs/connecting.md", "docs/atc.md", "docs/reports.md", "docs/unit-tests.md"]
+    {
         let (env, text) = (Env::new(), page(path));
         let scripts: Vec<_> = blocks(&text, "sh").into_iter().filter(|script| script.starts_with("adtbox ")).collect();
         assert!(!scripts.is_empty(), "{path} has no example");
@@ -38,6 +40,27 @@ fn the_examples_run() {
             shell.args(["-ec", script]).env_clear().envs(like.get_envs().map(|(name, value)| (name, value.unwrap())));
             shell.env("PATH", format!("{}:/usr/bin:/bin", folder.display())).current_dir(env.path(""));
             Running::start(shell).finish().ok();
+        }
+    }
+}
+
+/// Only the commands: no CI server reads the snippets here.
+#[test]
+fn each_pipeline_writes_the_reports_that_it_publishes() {
+    let text = page("docs/ci.md");
+    let snippets = [blocks(&text, "yaml"), blocks(&text, "groovy")].concat();
+    assert_eq!(snippets.len(), 3);
+    for snippet in snippets {
+        let env = Env::new();
+        env.write("src/zhello.prog.abap", "REPORT zhello.\n");
+        let commands = snippet.lines().filter_map(|line| Some(line.split_once("adtbox ")?.1.trim_end_matches('\'')));
+        let commands: Vec<_> = commands.map(|words| words.replace("\"$PACKAGE\"", "ZDEMO_CORE")).collect();
+        assert_eq!(commands.len(), 3, "{snippet}");
+        for command in commands {
+            env.line(&command).ok();
+            for file in command.split("-file ").skip(1).filter_map(|rest| rest.split(' ').next()) {
+                assert!(env.path(file).exists() && snippet.matches(file).count() == 2, "{file} in {snippet}");
+            }
         }
     }
 }

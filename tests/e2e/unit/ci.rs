@@ -61,7 +61,10 @@ fn a_report_past_the_limit_is_left_out() {
         ),
     );
     let result = &gate(&env, json!({ "packages": ["ZDEMO_CORE"], "includeReportXml": true })).ok().json()["results"][0];
-    assert_eq!(json!([result["reportXml"], result["reportXmlOmitted"]]), json!([null, true]));
+    assert_eq!(
+        json!([result["reportXml"], result["reportXmlOmitted"]]),
+        json!([null, "the reports are larger than 256 KiB in all"])
+    );
 }
 
 #[test]

@@ -90,7 +90,7 @@ fn recorded_coverage_is_counted_once_and_written_line_by_line() {
 fn the_cobertura_file_names_the_files_of_the_checkout() {
     let env = Env::new();
     env.write("src/core/zcl_demo_pricing.clas.abap", "");
-    env.line(&format!("{PRICING} --coverage-file c.xml --source-dir src --format junit")).ok();
+    env.line(&format!("{PRICING} --coverage-file c.xml --checkout src --format junit")).ok();
     let file = std::fs::read_to_string(env.path("c.xml")).unwrap();
     for part in
         [r#"filename="src/core/zcl_demo_pricing.clas.abap""#, r#"number="24" hits="1""#, r#"number="26" hits="0""#]

@@ -34,8 +34,8 @@ fn no_plugin_can_ask_for_more_than_harmless_tests() {
         }
         send("send", &own).fails("POLICY_DENIED", &["test"]);
         assert!(env.sap.requests().is_empty());
-        // The courier's media type is SAP's to refuse.
-        send("send_as_tester", &own).fails("SAP_HTTP_ERROR", &["415"]);
+        send("send_as_tester", &own);
+        assert_eq!(sent(&env, path)[0].body, own);
     }
 }
 

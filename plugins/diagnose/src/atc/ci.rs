@@ -1,17 +1,17 @@
 //! `atc_ci`: packages through the API that SAP publishes for pipelines.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use adtbox_sdk::reply::atc::{CiFinding, CiRun, RunStatus};
-use adtbox_sdk::{AdtPath, Error, ObjectRef, Output, Result, Verdict, action, adt, arguments, code, context};
+use adtbox_sdk::{AdtPath, Error, Output, Result, Verdict, action, adt, arguments, code, context};
 use serde::Serialize;
 
-use super::polling::{as_gap, await_run, limit_time};
+use super::polling::await_run;
 use super::variant::Binding;
 use crate::packages;
+use crate::waiting::{as_gap, limit_time};
 
 const DEFAULT_VARIANT: &str = "ABAP_CLOUD_DEVELOPMENT_DEFAULT";
-const MAX_PACKAGES: usize = 50;
 const MAX_LISTED_FINDINGS: usize = 200;
 const MAX_REPORT_XML_BYTES: usize = 256 << 10;
 
@@ -121,7 +121,7 @@ pub fn atc_ci(arguments: CiArguments) -> Result<Output> {
 
 /// The outcome of a run that completed, and whether it fails the gate.
 fn check(arguments: &CiArguments, trail: &mut Trail) -> Result<(Outcome, bool)> {
-    let packages = selection(arguments)?;
+    let packages = packages::selection(&arguments.packages, &arguments.package_trees)?;
     packages.iter().try_for_each(|(name, is_tree)| expect_objects(name, *is_tree))?;
     let binding = Binding::resolve(Some(arguments.variant.as_deref().unwrap_or(DEFAULT_VARIANT)))?;
     trail.caveat = binding.caveat();
@@ -149,18 +149,6 @@ fn check(arguments: &CiArguments, trail: &mut Trail) -> Result<(Outcome, bool)> 
         report_xml_omitted: (is_wanted && !fits).then_some("the report is larger than 256 KiB"),
     };
     Ok((outcome, fail))
-}
-
-/// Each package once, and whether its subpackages belong to it.
-fn selection(arguments: &CiArguments) -> Result<Vec<(String, bool)>> {
-    let exact = arguments.packages.iter().flatten().map(|name| (name, false));
-    let all: Vec<_> = exact.chain(arguments.package_trees.iter().flatten().map(|name| (name, true))).collect();
-    if !(1..=MAX_PACKAGES).contains(&all.len()) {
-        let message = format!("`packages` and `packageTrees` take 1 to {MAX_PACKAGES} names in all, not {}", all.len());
-        return Err(Error::invalid_argument(message));
-    }
-    let checked = all.into_iter().map(|(name, is_tree)| Ok((ObjectRef::checked_name(name)?, is_tree)));
-    Ok(checked.collect::<Result<BTreeMap<_, _>>>()?.into_iter().collect())
 }
 
 /// The report lists only findings, so for an empty or misspelt package it would look clean.

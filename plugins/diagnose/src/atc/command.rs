@@ -62,7 +62,7 @@ fn check(arguments: CheckArguments) -> Result<Output> {
     // A file that cannot be used should not cost a run.
     let mut baseline = read_baseline(&arguments)?;
     let checkout = arguments.checkout.as_deref().map(files::list).transpose().map_err(as_usage_error)?;
-    super::polling::limit_time(arguments.timeout);
+    crate::waiting::limit_time(arguments.timeout);
     let mut run = run::of_one(&arguments.r#type, &arguments.name, arguments.variant.as_deref())?;
     expect_complete(&run.gaps, run.worklist.finding_count())?;
 

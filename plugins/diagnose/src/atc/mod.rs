@@ -51,7 +51,7 @@ struct LegacyResult<'a> {
 /// ATC findings of an object, a package (DEVC) or objects.
 #[action(effects(read), idempotent)]
 pub fn atc(arguments: AtcArguments) -> Result<Output> {
-    polling::limit_time(arguments.timeout_seconds);
+    crate::waiting::limit_time(arguments.timeout_seconds);
     let (variant, is_legacy) = (arguments.variant.as_deref(), arguments.result_format == ResultFormat::Legacy);
     match (&arguments.r#type, &arguments.name, &arguments.objects) {
         (Some(kind), Some(name), None) => {

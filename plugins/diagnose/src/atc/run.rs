@@ -6,9 +6,10 @@ use adtbox_sdk::reply::atc::{Info, MAXIMUM_VERDICTS, RunStart, RunStatus, Statis
 use adtbox_sdk::{Error, Result, adt, code, context};
 use serde::Serialize;
 
-use super::polling::{Backoff, as_gap, await_run};
+use super::polling::await_run;
 use super::target::Target;
 use super::variant::Binding;
+use crate::waiting::{Backoff, as_gap};
 
 /// A worklist can go on filling after it has called itself complete. Unchanged for this long, it is done.
 const SETTLING_TIME: Duration = Duration::from_secs(10);

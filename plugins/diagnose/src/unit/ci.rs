@@ -1,10 +1,9 @@
 //! `unittest_ci`: whole packages, with one yes or no.
 
-use std::collections::BTreeSet;
 use std::time::Duration;
 
 use adtbox_sdk::reply::unit::{JunitCounts, Subject};
-use adtbox_sdk::{Error, ObjectRef, Output, Result, Verdict, action, arguments, context};
+use adtbox_sdk::{Output, Result, Verdict, action, arguments, context};
 use serde::Serialize;
 
 use super::audit::Audit;
@@ -12,7 +11,6 @@ use super::evidence::{Outcome, Summary};
 use super::junit;
 use super::runner::{self, Protocol, Trail};
 
-const MAX_PACKAGES: usize = 50;
 const MAX_REPORT_BYTES: usize = 256 << 10;
 
 #[arguments]
@@ -51,15 +49,14 @@ struct PackageResult {
     incomplete_reason: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     report_xml: Option<String>,
-    /// The report did not fit.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    report_xml_omitted: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    report_xml_omitted: Option<&'static str>,
 }
 
 /// gate on the tests of `packages` and `packageTrees`.
 #[action(effects(test), idempotent)]
 pub fn unittest_ci(arguments: CiArguments) -> Result<Output> {
-    let selected = selection(arguments.packages.unwrap_or_default(), arguments.package_trees.unwrap_or_default())?;
+    let selected = crate::packages::selection(&arguments.packages, &arguments.package_trees)?;
     let (started, limit) = (context::now(), Duration::from_secs(arguments.timeout_seconds.into()));
     let elapsed = || context::now().duration_since(started).unwrap_or_default();
     context::limit_time(limit);
@@ -84,7 +81,8 @@ pub fn unittest_ci(arguments: CiArguments) -> Result<Output> {
             },
             source_selection: evidence.source_selection_evidence,
             trail: run.trail,
-            report_xml_omitted: arguments.include_report_xml && report_xml.is_none(),
+            report_xml_omitted: (arguments.include_report_xml && report_xml.is_none())
+                .then_some("the reports are larger than 256 KiB in all"),
             report_xml,
         });
     }
@@ -108,17 +106,4 @@ pub fn unittest_ci(arguments: CiArguments) -> Result<Output> {
     };
     // Scripts expect exit 1 of this action, whatever went wrong.
     Ok(Output::json(&result)?.with_verdict(if fail { Verdict::Failed } else { Verdict::Passed }))
-}
-
-/// Each package once, with whether its subpackages count.
-fn selection(packages: Vec<String>, trees: Vec<String>) -> Result<Vec<(String, bool)>> {
-    if !(1..=MAX_PACKAGES).contains(&(packages.len() + trees.len())) {
-        return Err(Error::invalid_argument(format!(
-            "`packages` and `packageTrees` must name 1 to {MAX_PACKAGES} packages in all"
-        )));
-    }
-    let checked =
-        |names: Vec<String>| names.iter().map(|name| ObjectRef::checked_name(name)).collect::<Result<BTreeSet<_>>>();
-    let (packages, trees) = (checked(packages)?, checked(trees)?);
-    Ok(packages.union(&trees).map(|name| (name.clone(), trees.contains(name))).collect())
 }

@@ -1,6 +1,6 @@
 //! `adtbox unittest`: a run, the gates that the flags set, and a report.
 
-use std::time::{Duration, UNIX_EPOCH};
+use std::time::UNIX_EPOCH;
 
 use adtbox_report::Checkout;
 use adtbox_sdk::reply::unit::StatementHit;
@@ -15,7 +15,7 @@ pub const TOOL: Tool = Tool::new("UnitTestCommand", "Run ABAP Unit.", &[JUDGE]).
 pub const COMMAND: Command =
     Command::new("unittest", "UnitTestCommand", "Run the harmless ABAP Unit tests, and judge them")
         .positionals(&["type", "name"])
-        .reads(&["sourceDir"])
+        .reads(&["checkout"])
         .writes(&["coverageFile"]);
 
 #[arguments]
@@ -43,7 +43,7 @@ struct Flags {
     /// Write the coverage of each line there, as Cobertura XML
     coverage_file: Option<String>,
     /// The abapGit checkout whose paths the coverage file uses
-    source_dir: Option<String>,
+    checkout: Option<String>,
     /// The form of the report
     #[arg(default = "text")]
     format: Format,
@@ -73,9 +73,12 @@ type Objection = (Verdict, String);
 #[action(effects(test), idempotent)]
 fn judge(flags: Flags) -> Result<Output> {
     let subject = subject(&flags.kind, &flags.name, flags.include_subpackages);
-    let subject = subject.map_err(|error| Error { code: code::USAGE_ERROR.into(), ..error })?;
-    let checkout = Checkout::new(flags.source_dir.as_deref().map(files::list).transpose()?.unwrap_or_default());
-    context::limit_time(Duration::from_secs(flags.timeout.into()));
+    let as_usage_error = |error| Error { code: code::USAGE_ERROR.into(), ..error };
+    let subject = subject.map_err(as_usage_error)?;
+    let checkout = Checkout::new(
+        flags.checkout.as_deref().map(files::list).transpose().map_err(as_usage_error)?.unwrap_or_default(),
+    );
+    crate::waiting::limit_time(flags.timeout);
     let wants_coverage =
         flags.coverage || flags.coverage_file.is_some() || flags.minimums().iter().any(Option::is_some);
     let run = runner::run(&subject, Protocol::choose(flags.format == Format::Junit, wants_coverage))?;

@@ -14,8 +14,7 @@ mod snapshot;
 mod text;
 
 use adtbox_sdk::reply::unit::Subject;
-use adtbox_sdk::{Error, ObjectRef, Output, Result, action, arguments, context, short_type};
-use std::time::Duration;
+use adtbox_sdk::{Error, ObjectRef, Output, Result, action, arguments, short_type};
 
 use runner::Protocol;
 
@@ -46,7 +45,7 @@ enum ResultFormat {
 #[action(effects(test), idempotent)]
 pub fn unittest(arguments: UnitArguments) -> Result<Output> {
     let subject = subject(&arguments.kind, &arguments.name, arguments.include_subpackages)?;
-    context::limit_time(Duration::from_secs(arguments.timeout_seconds.into()));
+    crate::waiting::limit_time(arguments.timeout_seconds);
     let wants_junit = arguments.result_format == ResultFormat::Junit;
     let run = runner::run(&subject, Protocol::choose(wants_junit, arguments.coverage))?;
     match arguments.result_format {

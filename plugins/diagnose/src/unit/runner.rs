@@ -1,7 +1,5 @@
 //! One run from start to end: read the source, run the tests, read the source again.
 
-use std::time::Duration;
-
 use adtbox_sdk::reply::unit::{CoverageTree, Junit, RunResult, RunStatus, Subject};
 use adtbox_sdk::{Error, ObjectRef, Request, Result, adt, code, context};
 use serde::Serialize;
@@ -10,9 +8,9 @@ use super::audit::Audit;
 use super::coverage::{Coverage, Unavailable};
 use super::evidence::Evidence;
 use super::snapshot::{self, Reader, Snapshot};
+use crate::waiting::{Backoff, as_gap};
 
 const RUNNING: &str = "Running the tests";
-const LONGEST_PAUSE: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Protocol {
@@ -64,10 +62,7 @@ struct Findings {
 /// Fails only if SAP refuses or cannot be reached. Whatever else stops it makes the run incomplete.
 pub fn run(subject: &Subject, protocol: Protocol) -> Result<Run> {
     let mut found = Findings::default();
-    let gaps = match found.gather(subject, protocol) {
-        Err(error) if leaves_a_gap(&error) => vec![error.message],
-        gathered => gathered.map(|()| Vec::new())?,
-    };
+    let gaps = Vec::from_iter(found.gather(subject, protocol).err().map(as_gap).transpose()?);
     let audit = found.audit.unwrap_or_else(|| Audit::unavailable(gaps.concat()));
     let mut evidence = Evidence::new(&found.result, audit, found.junit.as_ref().map(|junit| junit.counts), gaps);
     let mut statements = None;
@@ -78,11 +73,6 @@ pub fn run(subject: &Subject, protocol: Protocol) -> Result<Run> {
         }));
     }
     Ok(Run { evidence, junit: found.junit, trail: found.trail, statements })
-}
-
-fn leaves_a_gap(error: &Error) -> bool {
-    [code::TIMEOUT, code::SAP_INVALID_RESPONSE, code::RESPONSE_TOO_LARGE, code::CHECK_INCOMPLETE]
-        .contains(&&*error.code)
 }
 
 impl Findings {
@@ -127,6 +117,7 @@ impl Findings {
     fn execute_publicly(&mut self, subject: &Subject) -> Result<Option<Request>> {
         let run = RunStatus::location(adt::send(RunStatus::start_request(subject))?)?;
         let trail = self.trail.insert(Trail { run_path: run.to_string(), ..Trail::default() });
+        let mut backoff = Backoff::new();
         let status = loop {
             trail.polls += 1;
             let status = RunStatus::parse(adt::send(RunStatus::request(&run))?)?;
@@ -134,7 +125,7 @@ impl Findings {
                 break status;
             }
             context::progress(0, None, RUNNING);
-            context::sleep((Duration::from_millis(100) * trail.polls).min(LONGEST_PAUSE));
+            backoff.pause();
         };
         let ended = format!("the run ended as {:.40}, without a JUnit report", status.status);
         let is_finished = status.is_finished();
@@ -147,7 +138,10 @@ impl Findings {
 
 /// After these, no request for a run would fare better.
 fn stops_all(error: &Error) -> bool {
-    !(error.is_absent() || leaves_a_gap(error) || error.is(code::SAP_HTTP_ERROR) || error.is(code::INVALID_ARGUMENT))
+    !(error.is_absent()
+        || as_gap(error.clone()).is_ok()
+        || error.is(code::SAP_HTTP_ERROR)
+        || error.is(code::INVALID_ARGUMENT))
 }
 
 /// Tells a misspelt name from a missing include.
