@@ -6,7 +6,7 @@ use adtbox_abap::{ErrorKind, File, TokenKind};
 use crate::config::Enabled;
 use crate::issue::Report;
 use crate::subject::Subject;
-use crate::{Config, Edit, Error, Issue, Language, RuleOption};
+use crate::{Config, Edit, Error, Issue, Language};
 
 /// Lints one file, and returns its issues in source order.
 ///
@@ -47,19 +47,18 @@ pub(crate) fn check<'a>(
 ) -> Vec<Issue> {
     let subject = Subject::new(path, source, file, config.release());
     let is_exception_class = subject.is_exception_class();
+    let language = Language::of(path);
     let applies = |enabled: &&Enabled| {
-        Language::of(path).is_some_and(|language| enabled.rule.languages.contains(&language))
+        language.is_some_and(|language| enabled.rule.languages.contains(&language))
             && (purpose == Purpose::Report || enabled.rule.fixes)
             && !(is_exception_class && enabled.options.skips_exception_classes())
     };
     let mut issues = Vec::new();
     for enabled in config.rules_for(path).filter(applies) {
-        let mut report = Report { rule: enabled.rule.name, severity: enabled.severity, issues: Vec::new() };
+        let limit = if purpose == Purpose::Report { enabled.options.max_issues() } else { usize::MAX };
+        let mut report = Report { rule: enabled.rule.name, severity: enabled.severity, limit, issues: Vec::new() };
         (enabled.rule.check)(&subject, &enabled.options, &mut report);
-        if purpose == Purpose::Report && enabled.options.declares(&RuleOption::MAX_ISSUES) {
-            let limit = enabled.options.number(RuleOption::MAX_ISSUES.name).filter(|limit| *limit > 0);
-            report.issues.truncate(limit.unwrap_or(RuleOption::DEFAULT_MAX_ISSUES));
-        }
+        report.issues.truncate(limit);
         if enabled.from_preset {
             report.issues.iter_mut().for_each(Issue::soften_if_doubtful);
         }

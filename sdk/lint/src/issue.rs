@@ -118,10 +118,17 @@ pub(crate) fn gap(left: &Token, right: &Token) -> Span {
 pub(crate) struct Report {
     pub rule: &'static str,
     pub severity: Severity,
+    /// The engine drops the issues beyond this number.
+    pub limit: usize,
     pub issues: Vec<Issue>,
 }
 
 impl Report {
+    /// Lets a rule that often finds thousands of issues stop early.
+    pub fn is_full(&self) -> bool {
+        self.issues.len() >= self.limit
+    }
+
     /// A message starts in lower case and has no period.
     pub fn add(&mut self, Span { start, end }: Span, message: impl Into<String>) -> &mut Issue {
         self.issues.push_mut(Issue {

@@ -159,6 +159,13 @@ impl Options {
         self.declared.iter().any(|declared| (declared.name, declared.summary) == (option.name, option.summary))
     }
 
+    pub fn max_issues(&self) -> usize {
+        if !self.declares(&RuleOption::MAX_ISSUES) {
+            return usize::MAX;
+        }
+        self.number(RuleOption::MAX_ISSUES.name).filter(|limit| *limit > 0).unwrap_or(RuleOption::DEFAULT_MAX_ISSUES)
+    }
+
     pub fn skips_exception_classes(&self) -> bool {
         self.declares(&RuleOption::IGNORE_EXCEPTIONS) && self.flag(RuleOption::IGNORE_EXCEPTIONS.name)
     }

@@ -105,7 +105,7 @@ fn rules_overlay_the_file_and_the_file_the_preset() {
         .unwrap();
     config.overlay_rules(&json!({ "contains_tab": true, "keyword_case": true, "check_ddic": false })).unwrap();
     let severities =
-        ["whitespace_end", "contains_tab", "keyword_case", "line_length"].map(|rule| config.severity(rule));
+        ["whitespace_end", "contains_tab", "keyword_case", "sequential_blank"].map(|rule| config.severity(rule));
     assert_eq!(severities, [None, Some(Severity::Info), Some(Severity::Error), Some(Severity::Warning)]);
     assert_eq!(config.unsupported(), []);
 }

@@ -30,11 +30,14 @@ pub(super) const ABAPDOC: Rule = Rule {
     ..Rule::OFF
 };
 
+/// Keeps the time linear when many declarations share a line.
+const MAX_DOC_LINES: usize = 200;
+
 fn abapdoc(subject: &Subject, options: &Options, report: &mut Report) {
     let mut check = |statement: Statement| {
         let Some(name) = statement.name() else { return };
         let above = subject.lines[..own_first(statement).start.line as usize - 1].iter().rev();
-        let mut text = above.map_while(|line| line.text.trim().strip_prefix("\"!"));
+        let mut text = above.take(MAX_DOC_LINES).map_while(|line| line.text.trim().strip_prefix("\"!"));
         if text.clone().all(str::is_empty) {
             report.add(name.span(), format!("`{}` has no ABAP Doc", name.text()));
         } else if text.any(|line| line.ends_with("\"></p>")) {

@@ -104,20 +104,29 @@ pub(super) const PRAGMA_STYLE: Rule = Rule {
 
 fn pragma_style(subject: &Subject, options: &Options, report: &mut Report) {
     let style = options.text("style");
-    let tokens = subject.file.tokens();
-    for (index, pragma) in tokens.iter().enumerate().filter(|(_, token)| token.kind == TokenKind::Pragma) {
-        let next = tokens[index..].iter().find(|token| !matches!(token.kind, TokenKind::Pragma | TokenKind::Comment));
+    if !subject.source.contains("##") {
+        return;
+    }
+    let mut is_at_end = true;
+    for token in subject.file.tokens().iter().rev() {
+        if token.kind != TokenKind::Pragma {
+            is_at_end = match token.kind {
+                TokenKind::Comment => is_at_end,
+                kind => matches!(kind, TokenKind::Period | TokenKind::Comma),
+            };
+            continue;
+        }
         let recased = match style {
-            Some("upper") => pragma.text.to_ascii_uppercase(),
-            Some(_) => pragma.text.to_ascii_lowercase(),
-            None => pragma.text.to_owned(),
+            Some("upper") => token.text.to_ascii_uppercase(),
+            Some(_) => token.text.to_ascii_lowercase(),
+            None => token.text.to_owned(),
         };
-        if next.is_some_and(|next| !matches!(next.kind, TokenKind::Period | TokenKind::Comma)) {
-            report.add(pragma.span(), "put the pragma at the end of its statement");
-        } else if recased != pragma.text {
+        if !is_at_end {
+            report.add(token.span(), "put the pragma at the end of its statement");
+        } else if recased != token.text {
             report
-                .add(pragma.span(), format!("write the pragma as `{recased}`"))
-                .fix([Edit::replace(pragma.span(), recased)]);
+                .add(token.span(), format!("write the pragma as `{recased}`"))
+                .fix([Edit::replace(token.span(), recased)]);
         }
     }
 }

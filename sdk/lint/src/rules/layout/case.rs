@@ -52,6 +52,9 @@ fn keyword_case(subject: &Subject, options: &Options, report: &mut Report) {
     let skips = Skips::new(subject, options);
     let mut reported_prefix = None;
     for statement in subject.code() {
+        if report.is_full() {
+            break;
+        }
         if matches!(statement.kind(), Unknown | MacroCall | MacroContent | NativeSql) {
             continue;
         }

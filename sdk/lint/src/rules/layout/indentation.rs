@@ -49,6 +49,7 @@ fn indentation(subject: &Subject, options: &Options, report: &mut Report) {
     for statement in sentences(subject) {
         let (first, column) = (statement.first(), layout.columns[statement.index()]);
         if first.start.column != column
+            && !report.is_full()
             && !matches!(statement.kind(), Empty | IncludeType | MacroContent | NativeSql | Unknown)
             && starts_line(subject, first.start)
             && !generated.holds(statement)

@@ -1,6 +1,6 @@
 //! Rules about where lines end.
 
-use adtbox_abap::{Span, StatementKind, Token, TokenKind};
+use adtbox_abap::{Span, Statement, StatementKind, Token, TokenKind};
 
 use super::break_before;
 use crate::issue::Report;
@@ -131,11 +131,15 @@ fn newline_between_methods(subject: &Subject, options: &Options, report: &mut Re
     let Some(count) = options.number("count") else { return };
     let exact = options.text("logic") == Some("exact");
     for end in subject.statements(StatementKind::EndMethod) {
-        let after = &subject.lines[end.last().start.line as usize..];
+        let is_before_code =
+            |next: Statement| next.kind() != StatementKind::Comment && next.first().start.line == end.last().start.line;
+        let after =
+            if end.next().is_some_and(is_before_code) { &[] } else { &subject.lines[end.last().start.line as usize..] };
         let empty = after.iter().take_while(|line| line.is_blank()).count();
         let next = after.get(empty).and_then(|line| subject.tokens_in(line.span().bytes()).first());
         let is_right = if exact { empty == count } else { (1..count).contains(&empty) };
-        if !is_right && !(empty == 0 && next.is_some_and(|token| token.is("ENDCLASS"))) {
+        let is_last = empty == 0 && next.is_some_and(|token| token.is("ENDCLASS"));
+        if !is_right && !is_last {
             let wanted = if exact { count.to_string() } else { format!("1 to {}", count.saturating_sub(1)) };
             report.add(end.span(), format!("{empty} empty lines follow the method, not {wanted}"));
         }

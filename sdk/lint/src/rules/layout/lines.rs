@@ -23,6 +23,9 @@ pub(super) const SEVEN_BIT_ASCII: Rule = Rule {
 };
 
 fn seven_bit_ascii(subject: &Subject, _: &Options, report: &mut Report) {
+    if subject.source.is_ascii() {
+        return;
+    }
     for line in subject.lines.iter().filter(|line| !line.text.is_ascii()) {
         if let Some((at, found)) = line.text.char_indices().find(|(_, c)| !c.is_ascii()) {
             report.add(line.part(at..at + found.len_utf8()), format!("U+{:04X} is not ASCII", u32::from(found)));
@@ -43,6 +46,9 @@ pub(super) const CONTAINS_TAB: Rule = Rule {
 };
 
 fn contains_tab(subject: &Subject, options: &Options, report: &mut Report) {
+    if !subject.source.contains('\t') {
+        return;
+    }
     let spaces = options.number("spaces").unwrap_or(1).clamp(1, LONGEST_LINE);
     for line in &subject.lines {
         let Some(at) = line.text.find('\t') else { continue };
@@ -114,7 +120,7 @@ pub(super) const LINE_LENGTH: Rule = Rule {
     example_options: "{ length: 40 }",
     options: &[RuleOption::limit("length", 120, "The most characters in a line"), RuleOption::MAX_ISSUES],
     check: line_length,
-    ..Rule::WARNING
+    ..Rule::OFF
 };
 
 fn line_length(subject: &Subject, options: &Options, report: &mut Report) {

@@ -1,20 +1,27 @@
 //! Rules about CDS data definitions.
 
-use adtbox_abap::Span;
+use adtbox_abap::{Position, Span};
 
 use super::parser::pass_on;
 use crate::issue::Report;
 use crate::options::Options;
-use crate::subject::Subject;
+use crate::subject::{Subject, width};
 use crate::{Edit, Language, Release, Rule};
 
 const CDS: Rule = Rule { example_file: "zexample.ddls.asddls", languages: &[Language::Cds], ..Rule::OFF };
 
-/// Cuts the source into comments, literals, words and other characters, each with its offset.
-fn pieces(source: &str) -> impl Iterator<Item = (usize, &str)> {
-    let mut rest = source;
+/// Cuts the source into comments, literals, words and other characters, each with its start.
+fn pieces<'a>(subject: &Subject<'a>) -> impl Iterator<Item = (Position, &'a str)> + use<'a> {
+    let (source, mut at) = (subject.source, subject.lines[0].start);
+    let mut rest = &source[at.offset as usize..];
     std::iter::from_fn(move || {
         rest = rest.trim_start();
+        let offset = source.len() - rest.len();
+        for passed in source[at.offset as usize..offset].chars() {
+            (at.line, at.column) =
+                if passed == '\n' { (at.line + 1, 1) } else { (at.line, at.column + passed.len_utf16() as u32) };
+        }
+        at.offset = offset as u32;
         let until = |from: usize, end: &str| rest[from..].find(end).map_or(rest.len(), |at| from + at + end.len());
         let is_word = |c: char| c.is_alphanumeric() || c == '_';
         let length = match rest.as_bytes() {
@@ -27,20 +34,19 @@ fn pieces(source: &str) -> impl Iterator<Item = (usize, &str)> {
             }
             _ => rest.find(|c| !is_word(c)).unwrap_or(rest.len()).max(rest.chars().next()?.len_utf8()),
         };
-        let (offset, (piece, after)) = (source.len() - rest.len(), rest.split_at(length));
+        let (piece, after) = rest.split_at(length);
         rest = after;
-        Some((offset, piece))
+        Some((at, piece))
     })
 }
 
-fn code(source: &str) -> impl Iterator<Item = (usize, &str)> {
-    pieces(source).filter(|(_, piece)| !matches!(piece.get(..2), Some("//" | "--" | "/*")))
+fn code<'a>(subject: &Subject<'a>) -> impl Iterator<Item = (Position, &'a str)> + use<'a> {
+    pieces(subject).filter(|(_, piece)| !matches!(piece.get(..2), Some("//" | "--" | "/*")))
 }
 
-fn span(subject: &Subject, offset: usize, length: usize) -> Span {
-    let line = subject.lines[subject.lines.partition_point(|line| line.start.offset as usize <= offset) - 1];
-    let start = offset - line.start.offset as usize;
-    line.part(start..start + length)
+fn span(start: Position, text: &str) -> Span {
+    let (offset, column) = (start.offset + text.len() as u32, start.column + width(text) as u32);
+    Span { start, end: Position { offset, column, ..start } }
 }
 
 pub(super) const CDS_PARSER_ERROR: Rule = Rule {
@@ -71,8 +77,8 @@ pub(super) const CDS_COMMENT_STYLE: Rule = Rule {
 };
 
 fn cds_comment_style(subject: &Subject, _: &Options, report: &mut Report) {
-    for (offset, _) in pieces(subject.source).filter(|(_, piece)| piece.starts_with("--")) {
-        let dashes = span(subject, offset, 2);
+    for (start, _) in pieces(subject).filter(|(_, piece)| piece.starts_with("--")) {
+        let dashes = span(start, "--");
         report.add(dashes, "start the comment with `//`").fix([Edit::replace(dashes, "//")]);
     }
 }
@@ -88,7 +94,7 @@ pub(super) const CDS_LEGACY_VIEW: Rule = Rule {
 };
 
 fn cds_legacy_view(subject: &Subject, _: &Options, report: &mut Report) {
-    let words = code(subject.source).map(|(_, piece)| piece.to_ascii_lowercase());
+    let words = code(subject).map(|(_, piece)| piece.to_ascii_lowercase());
     let start: Vec<_> = words.skip_while(|word| word != "define").filter(|word| word != "root").take(3).collect();
     if subject.release >= Release::V755 && matches!(&start[..], [_, view, next] if view == "view" && next != "entity") {
         report.add(subject.lines[0].span(), "define this view with `define view entity`");
@@ -106,14 +112,14 @@ pub(super) const CDS_ASSOCIATION_NAME: Rule = Rule {
 };
 
 fn cds_association_name(subject: &Subject, _: &Options, report: &mut Report) {
-    let mut code = code(subject.source);
+    let mut code = code(subject);
     while code.any(|(_, piece)| piece.eq_ignore_ascii_case("association")) {
         let end = code
             .find(|(_, piece)| ["as", "on", "{", "}", ",", ";", ":"].iter().any(|end| end.eq_ignore_ascii_case(piece)));
         if end.is_some_and(|(_, piece)| piece.eq_ignore_ascii_case("as"))
-            && let Some((offset, name)) = code.next().filter(|(_, name)| name.starts_with(char::is_alphabetic))
+            && let Some((start, name)) = code.next().filter(|(_, name)| name.starts_with(char::is_alphabetic))
         {
-            report.add(span(subject, offset, name.len()), format!("name the association `_{name}`"));
+            report.add(span(start, name), format!("name the association `_{name}`"));
         }
     }
 }

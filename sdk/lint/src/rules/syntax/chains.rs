@@ -1,10 +1,10 @@
 //! Rules about chained and empty statements.
 
-use adtbox_abap::{NodeKind, Span, Statement, StatementKind, TokenKind};
+use adtbox_abap::{NodeKind, Span, Statement, StatementKind, Token, TokenKind};
 
 use crate::issue::Report;
 use crate::options::Options;
-use crate::rules::layout::{blanks_before, indent, own_first, sentences};
+use crate::rules::layout::{LONGEST_LINE, blanks_before, indent, own_first, sentences};
 use crate::subject::Subject;
 use crate::{Edit, Rule, RuleOption};
 
@@ -95,7 +95,7 @@ fn chain_mainly_declarations(subject: &Subject, options: &Options, report: &mut 
 fn unchain(subject: &Subject, first: Statement) -> Option<Vec<Edit>> {
     let (colon, prefix) = (first.colon()?, first.prefix());
     let before_colon = Span { start: prefix.first()?.start, end: colon.start };
-    if subject.tokens_in(before_colon.bytes()).len() != prefix.len() {
+    if subject.tokens_in(before_colon.bytes()).len() != prefix.len() || before_colon.bytes().len() > LONGEST_LINE {
         return None;
     }
     let repeated = format!("{}{} ", indent(before_colon.start.column), subject.text(before_colon).trim_end());
@@ -124,19 +124,23 @@ pub(super) const NO_CHAINED_ASSIGNMENT: Rule = Rule {
 
 fn no_chained_assignment(subject: &Subject, _: &Options, report: &mut Report) {
     for statement in subject.statements(StatementKind::Move) {
-        let mut targets = statement.children().filter(|node| node.kind() == NodeKind::Target);
-        let (Some(outer), Some(inner)) = (targets.next(), targets.next()) else { continue };
+        let targets = statement.children().filter(|node| node.kind() == NodeKind::Target);
+        let pairs: Vec<_> = targets.clone().zip(targets.skip(1)).collect();
+        let Some((_, innermost)) = pairs.last() else { continue };
         let issue = report.add(statement.own_span(), "this assigns more than one variable");
-        // The inner target is read again, so it must be a plain name.
-        let is_plain = inner.tokens().iter().all(|token| matches!(token.kind, TokenKind::Word | TokenKind::Dash));
-        if is_plain
+        // The inner targets are read again, so they must be plain names.
+        let is_plain = |token: &Token| matches!(token.kind, TokenKind::Word | TokenKind::Dash);
+        let start = statement.first().start;
+        if pairs.iter().all(|(_, inner)| inner.tokens().iter().all(is_plain))
             && statement.colon().is_none()
             && statement.terminator().is_some()
-            && statement.first().start == outer.first().start
+            && start == pairs[0].0.first().start
         {
-            let head = Span { start: outer.first().start, end: inner.first().start };
-            let moved = format!("\n{}{}{}.", indent(head.start.column), subject.text(head), inner.text());
-            issue.fix([Edit::delete(head), Edit::insert(statement.last().end(), moved)]);
+            let moved = pairs.iter().rev().map(|(outer, inner)| {
+                format!("\n{}{}.", indent(start.column), subject.text(outer.span().to(inner.span())))
+            });
+            let outer = Span { start, end: innermost.first().start };
+            issue.fix([Edit::delete(outer), Edit::insert(statement.last().end(), moved.collect::<String>())]);
         }
     }
 }
