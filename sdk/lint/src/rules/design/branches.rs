@@ -4,7 +4,7 @@ use adtbox_abap::{Block, BlockKind, Branch, Item, Node, NodeKind, Statement, Sta
 
 use super::edits::{between, cased, erase};
 use super::symbols::is_declaration;
-use super::walk::{blocks, contents, following, is_any, is_code, is_excused, mentions_sy, only, start};
+use super::walk::{blocks, contents, following, is_any, is_code, is_excused, mentions_sy, only, outermost, start};
 use crate::issue::Report;
 use crate::options::Options;
 use crate::subject::Subject;
@@ -33,7 +33,8 @@ fn when_others_last(subject: &Subject, _: &Options, report: &mut Report) {
 pub(super) const SHORT_CASE: Rule = Rule {
     name: "short_case",
     summary: "Write a CASE with few branches as IF",
-    explanation: "An `IF` says the same in fewer lines. A `CASE` with a `WHEN ... OR ...` is accepted.",
+    explanation: "An `IF` says the same in fewer lines. A `CASE` with a `WHEN ... OR ...`, or inside another \
+                  `CASE`, is accepted.",
     bad: "CASE a.\n  WHEN 1.\n    b = 1.\nENDCASE.",
     good: "IF a = 1.\n  b = 1.\nENDIF.",
     options: &[
@@ -46,7 +47,7 @@ pub(super) const SHORT_CASE: Rule = Rule {
 
 fn short_case(subject: &Subject, options: &Options, report: &mut Report) {
     let Some(length) = options.number("length") else { return };
-    for case in blocks(subject, &[BlockKind::Case]).filter(|case| case.opener().kind() == Kind::Case) {
+    for case in outermost(subject, &[BlockKind::Case]).filter(|case| case.opener().kind() == Kind::Case) {
         let whens = || case.branches().skip(1).map(Branch::head);
         let is_allowed = case.opener().tokens().get(1).is_some_and(|operand| options.lists("allow", operand.text));
         if whens().count() <= length && !is_allowed && !whens().any(|when| when.has("OR")) {
@@ -150,7 +151,8 @@ fn empty_event(subject: &Subject, _: &Options, report: &mut Report) {
 pub(super) const IF_IN_IF: Rule = Rule {
     name: "if_in_if",
     summary: "Merge an IF that is alone in an IF or an ELSE",
-    explanation: "`AND` or `ELSEIF` saves a level of nesting. The fix leaves indenting to the rule `indentation`.",
+    explanation: "`AND` or `ELSEIF` saves a level of nesting. As in abaplint, the search does not go deeper into an `IF`. \
+                  The fix leaves indenting to the rule `indentation`.",
     bad: "IF a = 1.\n  IF b = 1.\n    c = 1.\n  ENDIF.\nENDIF.",
     good: "IF a = 1 AND b = 1.\n  c = 1.\nENDIF.",
     fixes: true,
@@ -159,7 +161,7 @@ pub(super) const IF_IN_IF: Rule = Rule {
 };
 
 fn if_in_if(subject: &Subject, _: &Options, report: &mut Report) {
-    for outer in blocks(subject, &[BlockKind::If]) {
+    for outer in outermost(subject, &[BlockKind::If]) {
         let Some(branch) = outer.branches().last() else { continue };
         let Some(Item::Block(inner)) = only(contents(branch)) else { continue };
         let message = match branch.head().kind() {

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use adtbox_abap::{BlockKind, Node, NodeKind, Statement, StatementKind as Kind, Token, TokenKind};
 
-use super::edits::{cased, erase, opposite, span_of};
-use super::walk::{blocks, is_any, only, operand};
+use super::edits::{between, cased, erase, opposite, span_of};
+use super::walk::{ancestors, blocks, is_any, only, operand};
 use crate::issue::Report;
 use crate::options::Options;
 use crate::subject::Subject;
@@ -55,7 +55,7 @@ fn is_negated(part: Node) -> bool {
 
 /// Whether the node is in the `WHERE` of an internal table, which has other rules than a condition.
 fn is_in_where(node: Node) -> bool {
-    let mut outer = std::iter::successors(node.parent(), |node| node.parent()).map(Node::kind);
+    let mut outer = ancestors(node).map(Node::kind);
     outer.find(|kind| !matches!(kind, NodeKind::Condition | NodeKind::SubCondition)) == Some(NodeKind::Where)
 }
 
@@ -101,8 +101,7 @@ pub(super) const PREFERRED_COMPARE_OPERATOR: Rule = Rule {
 };
 
 fn preferred_compare_operator(subject: &Subject, options: &Options, report: &mut Report) {
-    for (statement, operator) in subject.nodes(NodeKind::CompareOperator) {
-        let text = subject.text(operator.span());
+    for (statement, operator) in subject.nodes(NodeKind::CompareOperator).filter(|(it, _)| it.kind() != Kind::Submit) { let text = subject.text(operator.span());
         if options.lists("badOperators", text) {
             let spellings = SPELLINGS.iter().find(|all| all.iter().any(|one| one.eq_ignore_ascii_case(text)));
             let better = spellings.and_then(|all| all[..2].iter().find(|one| !options.lists("badOperators", one)));
@@ -129,14 +128,17 @@ pub(super) const MANY_PARENTHESES: Rule = Rule {
 };
 
 fn many_parentheses(subject: &Subject, _: &Options, report: &mut Report) {
-    for (_, group) in subject.nodes(NodeKind::SubCondition) {
+    let is_outer = |(_, node): &(Statement, Node)| {
+let mut groups = ancestors(*node).filter(|outer| outer.kind() == NodeKind::SubCondition);
+!is_required(*node) && groups.all(is_required) };
+for (_, group) in subject.nodes(NodeKind::SubCondition).filter(is_outer) {
         let Some(part) = group.child(NodeKind::Condition).and_then(|inner| only(inner.children())) else { continue };
         let can_unwrap = !(is_negated(group) && is_negated(part));
         let parentheses = span_of(&group.tokens()[usize::from(is_negated(group))..]);
         let edits = unwrap(subject, group).filter(|_| can_unwrap);
         report.add(parentheses, "these parentheses hold a single condition").fix(edits);
     }
-    for (_, condition) in subject.nodes(NodeKind::Condition).filter(|(_, node)| has_idle_groups(*node)) {
+    for (_, condition) in subject.nodes(NodeKind::Condition).filter(|(_, node)| has_idle_groups(*node)).filter(is_outer) {
         let edits = groups(condition).flat_map(|group| unwrap(subject, group));
         report.add(condition.span(), "the operators are all the same, so the parentheses can go").fix(edits);
     }
@@ -152,6 +154,12 @@ fn many_parentheses(subject: &Subject, _: &Options, report: &mut Report) {
     }
 }
 
+/// The `WHERE` of an expression, unlike that of a statement, has to be in parentheses.
+fn is_required(group: Node) -> bool {
+    let clause = ancestors(group).nth(1).filter(|clause| clause.kind() == NodeKind::Where);
+    group.kind() == NodeKind::SubCondition && clause.is_some_and(|clause| clause.parent().is_some())
+}
+
 fn groups(condition: Node<'_>) -> impl Iterator<Item = Node<'_>> + Clone {
     condition.children().filter(|part| part.kind() == NodeKind::SubCondition)
 }
@@ -162,7 +170,7 @@ fn has_idle_groups(condition: Node) -> bool {
     let Some(word) = compound.peek().and_then(|first| connective(*first)) else { return false };
     compound.all(|inner| connective(inner) == Some(word))
         && condition.own_tokens().all(|token| token.is(word))
-        && !groups(condition).any(is_negated)
+        && !groups(condition).any(|group| is_negated(group) || is_required(group))
 }
 
 /// What a `Source` holds if it is nothing but a pair of parentheses.
@@ -174,7 +182,7 @@ fn unwrap<'a>(subject: &Subject, group: Node<'a>) -> impl Iterator<Item = Edit> 
     let open = group.own_tokens().find(|token| token.kind == TokenKind::ParenOpen);
     let before = |close: &Token| subject.before(close).filter(|token| token.kind != TokenKind::Comment);
     let close = match before(group.last()) {
-        Some(previous) => super::edits::between(previous.end(), group.last().end()),
+        Some(previous) => between(previous.end(), group.last().end()),
         None => group.last().span(),
     };
     open.map(|open| [erase(subject, open.span()), Edit::delete(close)]).into_iter().flatten()

@@ -1,13 +1,14 @@
 //! Rules about how the database is used.
 
 use std::cell::LazyCell;
+use std::collections::HashSet;
 
 use adtbox_abap::{BlockKind, Node, NodeKind, Statement, StatementKind as Kind};
 
 use super::naming::pattern;
-use super::sql::{CHANGES, SELECTS, plain_modifications};
+use super::sql::{CHANGES, DATABASE, SELECTS, plain_modifications};
 use super::symbols::Symbols;
-use super::walk::{is_any, is_inside};
+use super::walk::{is_any, is_inside, outermost};
 use crate::issue::Report;
 use crate::options::Options;
 use crate::subject::Subject;
@@ -17,7 +18,7 @@ pub(super) const SELECT_ADD_ORDER_BY: Rule = Rule {
     name: "select_add_order_by",
     summary: "Give a SELECT of several rows an ORDER BY",
     explanation: "Without it the order can change from run to run. A target is accepted if the same file shows that \
-                  it is a sorted or a hashed table.",
+                  it is a sorted or a hashed table. So is a join with `FOR ALL ENTRIES`, which cannot be ordered.",
     bad: "SELECT carrid FROM scarr INTO TABLE @DATA(carriers).",
     good: "SELECT carrid FROM scarr ORDER BY carrid INTO TABLE @DATA(carriers).",
     options: &[RuleOption::flag("skipForAllEntries", false, "Accept a SELECT with FOR ALL ENTRIES")],
@@ -37,7 +38,7 @@ fn select_add_order_by(subject: &Subject, options: &Options, report: &mut Report
         };
         if !is_one_row
             && !select.has("ORDER BY")
-            && !(options.flag("skipForAllEntries") && select.has("FOR ALL ENTRIES"))
+            && !(select.has("FOR ALL ENTRIES") && (options.flag("skipForAllEntries") || select.has("JOIN")))
             && !select.find(NodeKind::SqlTarget).is_some_and(is_keyed)
         {
             report.add(select.span(), "add ORDER BY, as the database returns rows in any order");
@@ -48,8 +49,8 @@ fn select_add_order_by(subject: &Subject, options: &Options, report: &mut Report
 pub(super) const SELECT_PERFORMANCE: Rule = Rule {
     name: "select_performance",
     summary: "Read only the columns that are needed, and all rows at once",
-    explanation: "Reports `SELECT *`, unless it goes `INTO CORRESPONDING FIELDS`, and `ENDSELECT` without \
-                  `PACKAGE SIZE`. How many columns a table has is not known.",
+    explanation: "Reports `SELECT *`, unless it goes `INTO CORRESPONDING FIELDS` or is `FOR UPDATE`, and an \
+                  outermost `SELECT` loop without `PACKAGE SIZE`. How many columns a table has is not known.",
     bad: "SELECT * FROM scarr INTO TABLE @DATA(carriers).",
     good: "SELECT carrid, carrname FROM scarr INTO TABLE @DATA(carriers).",
     options: &[RuleOption::check("endSelect", "Report SELECT loops"), RuleOption::check("selectStar", "Report SELECT *")],
@@ -59,11 +60,11 @@ pub(super) const SELECT_PERFORMANCE: Rule = Rule {
 
 fn select_performance(subject: &Subject, options: &Options, report: &mut Report) {
     for select in subject.statements_of(SELECTS) {
-        if options.flag("endSelect") && select.kind() == Kind::SelectLoop && !select.has("PACKAGE SIZE") {
+        if options.flag("endSelect") && select.kind() == Kind::SelectLoop && !select.has("PACKAGE SIZE") && !is_inside(select, &[BlockKind::Select]) {
             report.add(select.span(), "read the rows into a table instead of one by one");
         }
         let is_star = select.find(NodeKind::SqlFieldList).is_some_and(|list| list.first().text == "*");
-        if options.flag("selectStar") && is_star && !select.has("CORRESPONDING FIELDS") {
+        if options.flag("selectStar") && is_star && !select.has("CORRESPONDING FIELDS") && !select.has("FOR UPDATE") {
             report.add(select.span(), "name the columns instead of *");
         }
     }
@@ -71,8 +72,9 @@ fn select_performance(subject: &Subject, options: &Options, report: &mut Report)
 
 pub(super) const DB_OPERATION_IN_LOOP: Rule = Rule {
     name: "db_operation_in_loop",
-    summary: "Do not SELECT in a loop",
-    explanation: "Each pass costs a trip to the database. Read everything before the `LOOP`, `DO` or `WHILE`.",
+    summary: "Do not go to the database in a loop",
+    explanation: "Each pass costs a trip there: read everything before the `LOOP`, `DO` or `WHILE`, and write after \
+                  it. The first SQL statement of each outermost loop is reported.",
     bad: "LOOP AT flights INTO flight.\n  SELECT SINGLE carrname FROM scarr WHERE carrid = @flight-carrid INTO @name.\n\
           ENDLOOP.",
     good: "SELECT carrid, carrname FROM scarr INTO TABLE @DATA(carriers).",
@@ -81,10 +83,11 @@ pub(super) const DB_OPERATION_IN_LOOP: Rule = Rule {
 };
 
 fn db_operation_in_loop(subject: &Subject, _: &Options, report: &mut Report) {
-    let is_repeated = |select: &Statement| is_inside(*select, &[BlockKind::Loop, BlockKind::Do, BlockKind::While]);
-    for select in subject.statements(Kind::Select).filter(|_| subject.is_well_nested()).filter(is_repeated) {
-        report.add(select.span(), "this goes to the database in each pass of the loop");
-    }
+    let modifications: HashSet<_> = plain_modifications(subject).into_iter().map(Statement::index).collect();
+let is_database = |it: &Statement| DATABASE.contains(&it.kind()) || modifications.contains(&it.index());
+for block in outermost(subject, &[BlockKind::Loop, BlockKind::Do, BlockKind::While]) {
+if let Some(access) = block.body().find(is_database) {
+report.add(access.span(), "this goes to the database in each pass of the loop"); } }
 }
 
 pub(super) const UNSECURE_FAE: Rule = Rule {

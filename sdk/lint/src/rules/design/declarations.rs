@@ -2,11 +2,11 @@
 
 use std::collections::HashSet;
 
-use adtbox_abap::{Block, BlockKind, Item, NodeKind, Statement, StatementKind as Kind, TokenKind};
+use adtbox_abap::{Block, BlockKind, Item, NodeKind, Statement, StatementKind as Kind};
 
 use super::edits::{erase, indent, unchained};
-use super::symbols::{Name, STRUCTURES, is_declaration, procedure};
-use super::walk::{PROCEDURES, blocks, contents, enclosing, is_any, is_code, name, only, start};
+use super::symbols::{Name, STRUCTURES, is_declaration, is_opaque, procedure};
+use super::walk::{PROCEDURES, blocks, contents, is_any, is_code, name, only, start};
 use crate::issue::Report;
 use crate::options::Options;
 use crate::subject::Subject;
@@ -16,8 +16,8 @@ pub(super) const DEFINITIONS_TOP: Rule = Rule {
     name: "definitions_top",
     summary: "Declare at the top of a procedure",
     explanation: "A declaration holds for the whole rest of the procedure, whatever block it stands in. The first \
-                  late one of each procedure is reported. The fix moves one that is not part of a chain, if the \
-                  code above does not use its name.",
+                  late one of each procedure is reported. The fix moves one that is not part of a chain, if it \
+                  and the code above share no name.",
     bad: "FORM greet.\n  WRITE 'a'.\n  DATA name TYPE string.\nENDFORM.",
     good: "FORM greet.\n  DATA name TYPE string.\n  WRITE 'a'.\nENDFORM.",
     fixes: true,
@@ -30,7 +30,8 @@ fn definitions_top(subject: &Subject, _: &Options, report: &mut Report) {
         let is_action = |statement: &Statement| {
             let is_inner = statement.block().is_some_and(|block| STRUCTURES.contains(&block.kind()));
             let is_macro = matches!(statement.kind(), Kind::MacroContent | Kind::EndOfDefinition);
-            is_code(statement) && !is_declaration(*statement) && !is_inner && !is_macro
+            let is_inline = statement.kind() == Kind::Move && statement.find(NodeKind::InlineData).is_some();
+is_code(statement) && !is_declaration(*statement) && !is_inner && !is_macro && !is_inline
         };
         let mut rest = procedure.body().skip_while(|statement| !is_action(statement)).peekable();
         let Some(&first) = rest.peek() else { continue };
@@ -38,14 +39,12 @@ fn definitions_top(subject: &Subject, _: &Options, report: &mut Report) {
             is_declaration(*statement) && !matches!(statement.kind(), Kind::Define | Kind::Tables | Kind::Ranges)
         };
         let Some(late) = rest.find(is_late) else { continue };
-        let passed = || procedure.body().take_while(|statement| *statement != late).filter(is_action);
+        let passed = || procedure.body().filter(|it| (first.index()..late.index()).contains(&it.index()));
         let inline = passed().flat_map(|statement| statement.find_all(NodeKind::DefinitionName));
         let inline: HashSet<_> = inline.map(|node| Name::new(name(subject, node))).collect();
-        if late.tokens().iter().any(|token| token.is_identifier() && inline.contains(&Name::new(token.text))) {
-            continue;
-        }
         let is_movable = late.block().is_none_or(|block| block.opener() != late)
-            && !passed().any(super::symbols::is_opaque)
+&& !late.tokens().iter().any(|token| inline.contains(&Name::new(token.text)))
+&& !passed().any(is_opaque)
             && late.name().is_some_and(|own| !passed().flat_map(Statement::tokens).any(|it| it.is(own.first().text)));
         let moved = format!("{}\n{}", subject.text(late.span()), indent(first.first()));
         let edits = [Edit::insert(first.first().start, moved), erase(subject, late.span())];
@@ -70,11 +69,14 @@ fn no_inline_in_optional_branches(subject: &Subject, _: &Options, report: &mut R
     };
     let mut reported = HashSet::new();
     for (statement, inline) in subject.nodes(NodeKind::InlineData).filter(|_| subject.is_well_nested()) {
-        let own = statement.block().filter(|block| block.opener() == statement);
-        let innermost = own.into_iter().chain(enclosing(statement)).find(is_optional);
-        if innermost.is_some_and(|block| reported.insert(block.opener().index())) {
-            let outer = enclosing(statement).filter(is_optional);
-            reported.extend(outer.map(|block| block.opener().index()));
+        // Each kind of block has its own first declaration.
+        let around = std::iter::successors(statement.block(), |block| block.parent()).filter(is_optional);
+        let mut outermost: Vec<Block> = Vec::new();
+        for block in around {
+            outermost.retain(|inner| inner.kind() != block.kind());
+            outermost.push(block);
+        }
+        if outermost.iter().filter(|block| reported.insert(block.opener().index())).count() > 0 {
             report.add(inline.span(), "declare this before the block, which may not run");
         }
     }
@@ -112,8 +114,7 @@ pub(super) const FULLY_TYPE_ITABS: Rule = Rule {
 
 fn fully_type_itabs(subject: &Subject, _: &Options, report: &mut Report) {
     for statement in subject.statements_of(&[Kind::Data, Kind::Type]) {
-        let Some(typing) = statement.child(NodeKind::TypeReference) else { continue };
-        if typing.has("TYPE TABLE OF") {
+        let Some(typing) = statement.child(NodeKind::TypeReference).filter(|it| it.first().is("TYPE")) else { continue }; if typing.has("TYPE TABLE OF") {
             report.add(typing.span(), "say whether the table is STANDARD, SORTED or HASHED");
         } else if (typing.has("TABLE OF") || statement.has("OCCURS")) && !statement.has("KEY") {
             report.add(typing.span(), "give the table a key");
@@ -150,7 +151,7 @@ pub(super) const BEGIN_SINGLE_INCLUDE: Rule = Rule {
 fn begin_single_include(subject: &Subject, _: &Options, report: &mut Report) {
     for structure in blocks(subject, &[BlockKind::Types, BlockKind::Data, BlockKind::Statics]) {
         let content = only(structure.branches().flat_map(contents));
-        if content.is_some_and(|item: Item| start(item).kind() == Kind::IncludeType) {
+        if !structure.opener().has("OCCURS") && content.is_some_and(|item: Item| start(item).kind() == Kind::IncludeType) {
             report.add(structure.opener().span(), "this structure only includes another type");
         }
     }

@@ -4,7 +4,7 @@ use adtbox_abap::{BlockKind, Item, NodeKind, Statement, StatementKind as Kind};
 
 use super::edits::{cased, indent, negation, remove, unchained};
 use super::symbols::{is_declaration, procedure};
-use super::walk::{PROCEDURES, blocks, contents, following, is_code, is_inside, only, start};
+use super::walk::{PROCEDURES, blocks, contents, following, is_code, is_inside, only, same_code, start};
 use crate::issue::Report;
 use crate::options::Options;
 use crate::subject::Subject;
@@ -150,7 +150,7 @@ fn catch_and_raise(subject: &Subject, _: &Options, report: &mut Report) {
         let Some(target) = catch.child(NodeKind::Target).filter(|_| catch.kind() == Kind::Catch) else { continue };
         let caught = target.find(NodeKind::DefinitionName).unwrap_or(target);
         let raises_it = |raise: Statement| {
-            raise.kind() == Kind::Raise && super::walk::same_code(raise.tokens().get(2..).unwrap_or(&[]), caught.tokens())
+            raise.starts_with("RAISE EXCEPTION") && same_code(&raise.tokens()[2..], caught.tokens())
         };
         if only(contents(branch)).is_some() && following(catch).next().is_some_and(raises_it) {
             report.add(catch.span(), "this handler only raises the exception again");

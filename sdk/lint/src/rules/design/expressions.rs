@@ -2,7 +2,7 @@
 
 use adtbox_abap::{Node, NodeKind, StatementKind as Kind, TokenKind};
 
-use super::walk::{assignment, is_literal, operand, same_code};
+use super::walk::{ancestors, assignment, is_literal, operand, same_code};
 use crate::issue::Report;
 use crate::options::Options;
 use crate::subject::Subject;
@@ -89,7 +89,7 @@ fn omit_preceding_zeros(subject: &Subject, _: &Options, report: &mut Report) {
             let edit = Edit::replace(number.span(), digits.unwrap_or("0"));
             // Elsewhere the digits may be read as characters, as those of a screen or a message are.
             let is_number = matches!(statement.kind(), Kind::Move | Kind::If | Kind::ElseIf | Kind::Data | Kind::Type)
-                || node.parent().and_then(Node::parent).and_then(Node::parent).map(Node::kind) == Some(NodeKind::Exceptions);
+                || ancestors(node).any(|outer| outer.kind() == NodeKind::Exceptions);
             report.add(number.span(), "leave out the leading zeros").fix(is_number.then_some(edit));
         }
     }
@@ -120,10 +120,9 @@ fn reduce_string_templates(subject: &Subject, _: &Options, report: &mut Report) 
         }
     }
     for (_, operator) in subject.nodes(NodeKind::Operator).filter(|(_, node)| node.first().text == "&&") {
-        let (Some(left), Some(right)) = (subject.before(operator.first()), subject.after(operator.last())) else {
-            continue;
-        };
-        if matches!(left.kind, TokenKind::Template | TokenKind::TemplateEnd) && left.start.line == right.start.line {
+        let first = operator.parent().and_then(|source| source.children().next());
+let Some(left) = first.filter(|first| first.kind() == NodeKind::StringTemplate).map(Node::last) else { continue };
+if subject.before(operator.first()).is_some_and(|before| before.start == left.start) && subject.after(operator.last()).is_some_and(|right| right.start.line == left.start.line) {
             report.add(operator.span(), "embed the operand in the template instead of appending it");
         }
     }
@@ -132,7 +131,8 @@ fn reduce_string_templates(subject: &Subject, _: &Options, report: &mut Report) 
 pub(super) const PREFER_STRING_TEMPLATE: Rule = Rule {
     name: "prefer_string_template",
     summary: "Join literals and values with a string template",
-    explanation: "A template shows the text as it will look, and keeps the trailing blanks that `'...'` loses.",
+    explanation: "A template shows the text as it will look, and keeps the trailing blanks that `'...'` loses. \
+                  What is nested in another expression is not reported.",
     bad: "text = 'Hello' && name.",
     good: "text = |Hello{ name }|.",
     check: prefer_string_template,
@@ -143,7 +143,7 @@ fn prefer_string_template(subject: &Subject, _: &Options, report: &mut Report) {
     for (_, source) in subject.nodes(NodeKind::Source).filter(|(_, source)| operand(*source).is_none()) {
         let joint = source.children().find(|node| node.kind() == NodeKind::Operator && node.first().text == "&&");
         let is_text = |node: Node| node.kind() == NodeKind::Constant && is_literal(node.first());
-        if let Some(joint) = joint.filter(|_| source.children().any(is_text)) {
+        if let Some(joint) = joint.filter(|_| source.children().any(is_text) && ancestors(source).all(|outer| outer.kind() != NodeKind::Source)) {
             report.add(joint.span(), "use a string template instead of &&");
         }
     }

@@ -14,7 +14,7 @@ pub(super) const RFC_ERROR_HANDLING: Rule = Rule {
     name: "rfc_error_handling",
     summary: "Handle the failures of a remote call",
     explanation: "Without `system_failure` and `communication_failure`, a broken connection ends in a short dump, \
-                  and `OTHERS` cannot receive their message.",
+                  and `OTHERS` cannot receive their message. A call `IN GROUP` also needs `resource_failure`.",
     bad: "CALL FUNCTION 'RFC_PING' DESTINATION target.",
     good: "CALL FUNCTION 'RFC_PING' DESTINATION target\n  EXCEPTIONS\n    system_failure        = 1 MESSAGE reason\n    \
            communication_failure = 2 MESSAGE reason.",
@@ -26,7 +26,8 @@ fn rfc_error_handling(subject: &Subject, _: &Options, report: &mut Report) {
     for call in subject.statements(Kind::CallFunction).filter(|call| call.has("DESTINATION")) {
         let handled = call.find(NodeKind::Exceptions).map_or(&[][..], Node::tokens);
         let lacks = |exception: &&str| !handled.iter().any(|token| token.is(exception));
-        if let Some(exception) = ["system_failure", "communication_failure"].into_iter().find(lacks) {
+        let in_parallel = call.has("IN GROUP").then_some("resource_failure");
+if let Some(exception) = ["system_failure", "communication_failure"].into_iter().chain(in_parallel).find(lacks) {
             report.add(call.span(), format!("this remote call does not handle {exception}"));
         }
     }
@@ -45,8 +46,8 @@ pub(super) const CLASSIC_EXCEPTIONS_OVERLAP: Rule = Rule {
 fn classic_exceptions_overlap(subject: &Subject, _: &Options, report: &mut Report) {
     for (_, exceptions) in subject.nodes(NodeKind::Exceptions) {
         let mut seen = HashSet::new();
-        let codes = exceptions.tokens().iter().filter(|token| token.kind == TokenKind::Number);
-        if let Some(code) = codes.into_iter().find(|code| !seen.insert(code.text.trim_start_matches('0'))) {
+        let mut codes = exceptions.tokens().iter().filter(|token| token.kind == TokenKind::Number);
+        if let Some(code) = codes.find(|code| !seen.insert(code.text.trim_start_matches('0'))) {
             report.add(code.span(), format!("another exception also returns {}", code.text));
         }
     }

@@ -117,8 +117,7 @@ pub(super) fn inline_names<'a>(subject: &Subject<'a>, kind: NodeKind) -> impl It
 pub(super) const METHOD_PARAMETER_NAMES: Rule = Rule {
     name: "method_parameter_names",
     summary: "Name the parameters of methods by a pattern",
-    explanation: "By default the first letter tells the direction. An event handler takes its names from the event, \
-                  and is skipped.",
+    explanation: "By default the first letter tells the direction. Handlers of events and of RAP are skipped.",
     bad: "INTERFACE lif.\n  METHODS greet IMPORTING name TYPE string.\nENDINTERFACE.",
     good: "INTERFACE lif.\n  METHODS greet IMPORTING iv_name TYPE string.\nENDINTERFACE.",
     options: &[
@@ -138,7 +137,7 @@ pub(super) const METHOD_PARAMETER_NAMES: Rule = Rule {
 fn method_parameter_names(subject: &Subject, options: &Options, report: &mut Report) {
     let is_skipped = |opener| options.flag("ignoreExceptions") && is_exception_class(opener);
     let members = blocks(subject, DEFINITIONS).filter(|class| !is_skipped(class.opener())).flat_map(members);
-    for (_, method) in members.filter(|(_, it)| it.kind() == Kind::Methods && it.child(NodeKind::EventHandler).is_none()) {
+    for (_, method) in members.filter(|(_, it)| it.kind() == Kind::Methods && !is_handler(*it)) {
         for section in method.children() {
             let option = match section.kind() {
                 NodeKind::DefImporting => "importing",
@@ -152,6 +151,10 @@ fn method_parameter_names(subject: &Subject, options: &Options, report: &mut Rep
             }
         }
     }
+}
+
+fn is_handler(method: Statement) -> bool {
+    method.has("FOR") && !method.has("FOR TESTING")
 }
 
 pub(super) const LOCAL_CLASS_NAMING: Rule = Rule {

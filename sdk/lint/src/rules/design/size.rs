@@ -1,8 +1,11 @@
 //! Rules about the size of procedures.
 
+use std::collections::HashSet;
+
 use adtbox_abap::{Block, BlockKind, Statement, StatementKind as Kind};
 
-use super::walk::{PROCEDURES, blocks, is_code};
+use super::symbols::Name;
+use super::walk::{PROCEDURES, blocks, is_code, name};
 use crate::issue::Report;
 use crate::options::Options;
 use crate::subject::Subject;
@@ -11,7 +14,8 @@ use crate::{Rule, RuleOption};
 pub(super) const METHOD_LENGTH: Rule = Rule {
     name: "method_length",
     summary: "Keep procedures short, but not empty",
-    explanation: "Counts statements, not lines. Each part of a chain counts as one.",
+    explanation: "Counts statements, not lines. Each part of a chain counts as one. An abstract class may have \
+                  empty methods.",
     bad: "FORM greet.\n  WRITE 'a'.\n  WRITE 'b'.\n  WRITE 'c'.\nENDFORM.",
     good: "FORM greet.\n  WRITE 'a b c'.\nENDFORM.",
     example_options: "{ statements: 2, checkForms: true }",
@@ -31,7 +35,10 @@ fn method_length(subject: &Subject, options: &Options, report: &mut Report) {
     if options.flag("ignoreTestClasses") && subject.include == "testclasses" {
         return;
     }
-    for procedure in blocks(subject, PROCEDURES) {
+    let key = |opener: Statement| opener.name().map(|node| Name::new(name(subject, node)));
+let abstracts: HashSet<_> = subject.statements(Kind::ClassDefinition).filter(|it| it.has("ABSTRACT")).map(key).collect();
+let is_default = |method: Block| method.parent().is_some_and(|class| abstracts.contains(&key(class.opener())));
+for procedure in blocks(subject, PROCEDURES) {
         let noun = match procedure.kind() {
             BlockKind::Method => "method",
             BlockKind::Form if options.flag("checkForms") => "form",
@@ -39,7 +46,7 @@ fn method_length(subject: &Subject, options: &Options, report: &mut Report) {
             _ => continue,
         };
         let (opener, count) = (procedure.opener(), length(procedure));
-        if count == 0 && options.flag("errorWhenEmpty") {
+        if count == 0 && options.flag("errorWhenEmpty") && !is_default(procedure) {
             report.add(opener.span(), format!("this {noun} is empty"));
         } else if let Some(limit) = options.number("statements").filter(|limit| count > *limit) {
             report.add(opener.span(), format!("this {noun} has {count} statements; the limit is {limit}"));
@@ -57,8 +64,8 @@ pub(super) const REDUCE_PROCEDURAL_CODE: Rule = Rule {
     explanation: "Classes get stricter syntax checks, and are easier to test.",
     bad: "FORM greet.\n  WRITE 'a'.\n  WRITE 'b'.\nENDFORM.",
     good: "FORM greet.\n  zcl_greeter=>greet( ).\nENDFORM.",
-    example_options: "{ maxStatements: 1 }",
-    options: &[RuleOption::limit("maxStatements", 10, "The most statements in a form or a function module")],
+    example_options: "{ maxStatements: 2 }",
+    options: &[RuleOption::limit("maxStatements", 10, "Report a form or a function module with this many statements")],
     check: reduce_procedural_code,
     ..Rule::OFF
 };
@@ -67,8 +74,7 @@ fn reduce_procedural_code(subject: &Subject, options: &Options, report: &mut Rep
     let Some(limit) = options.number("maxStatements") else { return };
     for procedure in blocks(subject, &[BlockKind::Form, BlockKind::Function]) {
         let count = length(procedure);
-        if count > limit {
-            let message = format!("move this code into a class: it has {count} statements, and the limit is {limit}");
+        if count >= limit { let message = format!("move these {count} statements into a class");
             report.add(procedure.opener().span(), message);
         }
     }
@@ -105,7 +111,7 @@ fn cyclomatic_complexity(subject: &Subject, options: &Options, report: &mut Repo
 pub(super) const NESTING: Rule = Rule {
     name: "nesting",
     summary: "Limit how deep blocks nest",
-    explanation: "`IF`, `CASE`, `DO`, `WHILE`, `LOOP` and `TRY` count. Only a file's first offence is reported.",
+    explanation: "`IF`, `CASE`, `DO`, `WHILE`, `LOOP`, `SELECT` and `TRY` count. Only a file's first offence is reported.",
     bad: "DO 3 TIMES.\n  IF a = 1.\n    WRITE a.\n  ENDIF.\nENDDO.",
     good: "DO 3 TIMES.\n  CHECK a = 1.\n  WRITE a.\nENDDO.",
     example_options: "{ depth: 1 }",
@@ -118,7 +124,7 @@ pub(super) const NESTING: Rule = Rule {
 fn nesting(subject: &Subject, options: &Options, report: &mut Report) {
     let Some(limit) = options.number("depth").filter(|_| subject.is_well_nested()) else { return };
     let counts = |block: &Block| {
-        matches!(block.opener().kind(), Kind::If | Kind::Case | Kind::Do | Kind::While | Kind::Loop | Kind::Try)
+        matches!(block.opener().kind(), Kind::If | Kind::Case | Kind::Do | Kind::While | Kind::Loop | Kind::SelectLoop | Kind::Try)
     };
     let is_too_deep = |block: &Block| block.ancestors().filter(counts).count() >= limit;
     if let Some(block) = subject.file.blocks().filter(counts).find(is_too_deep) {

@@ -44,9 +44,8 @@ fn is_ambiguous(statement: Statement) -> bool {
     is_name
         && match statement.tokens() {
             [_, _] => true,
-            [verb, _, from, source, ..] => {
-                from.is("FROM") && !verb.is("INSERT") && source.kind != TokenKind::At && keywords.nth(1).is_none()
-            }
+            [verb, _, from, source, ..] => { let is_computed = statement.find(NodeKind::Operator).is_some();
+from.is("FROM") && !verb.is("INSERT") && source.kind != TokenKind::At && !is_computed && keywords.nth(1).is_none() }
             _ => false,
         }
 }
@@ -72,8 +71,9 @@ fn ambiguous_statement(subject: &Subject, _: &Options, report: &mut Report) {
 pub(super) const SQL_ESCAPE_HOST_VARIABLES: Rule = Rule {
     name: "sql_escape_host_variables",
     summary: "Put @ before ABAP variables in SQL",
-    explanation: "It tells them from columns, and ABAP Cloud requires it. Applies from release 7.40. The fix escapes \
-                  a whole `SELECT` and adds the commas that it then needs, if the file declares all its variables.",
+    explanation: "It tells them from columns, and ABAP Cloud requires it. Applies from release 7.40. A statement's \
+                  first target and first operand are reported. The fix escapes all of them and adds the commas that \
+                  are then needed, if the file declares every variable.",
     bad: "DATA carrier TYPE scarr.\nSELECT SINGLE carrid carrname FROM scarr INTO CORRESPONDING FIELDS OF carrier.",
     good: "DATA carrier TYPE scarr.\nSELECT SINGLE carrid, carrname FROM scarr INTO CORRESPONDING FIELDS OF @carrier.",
     fixes: true,
@@ -96,13 +96,9 @@ fn sql_escape_host_variables(subject: &Subject, _: &Options, report: &mut Report
         };
         let can_fix = !hosts.is_empty() && subject.release >= Release::V740Sp05 && hosts.iter().all(is_known);
         let mut edits = can_fix.then(|| escapes(statement, &hosts)).flatten();
-        let mut targets = 0;
-        for host in &hosts {
-            targets += usize::from(host.kind() == NodeKind::SqlTarget);
-            if host.kind() != NodeKind::SqlTarget || targets == 1 {
-                report.add(host.span(), MESSAGE).fix(edits.take().into_iter().flatten());
-            }
-        }
+        let first_of = |kind| hosts.iter().find(|host| host.kind() == kind);
+for host in [NodeKind::SqlTarget, NodeKind::SqlSource].into_iter().filter_map(first_of) {
+report.add(host.span(), MESSAGE).fix(edits.take().into_iter().flatten()); }
     }
     for source in plain_modifications(subject).into_iter().filter_map(|modify| modify.children().nth(1)) {
         report.add(source.span(), MESSAGE);

@@ -47,6 +47,16 @@ pub fn blocks<'a>(subject: &Subject<'a>, kinds: &'static [BlockKind]) -> impl It
     subject.file.blocks().take(count).filter(|block| kinds.contains(&block.kind()))
 }
 
+/// The blocks of some kinds that are inside no block of those kinds.
+pub fn outermost<'a>(subject: &Subject<'a>, kinds: &'static [BlockKind]) -> impl Iterator<Item = Block<'a>> + use<'a> {
+    blocks(subject, kinds).filter(|block| !is_inside(block.opener(), kinds))
+}
+
+/// The nodes around this one, innermost first.
+pub fn ancestors(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    std::iter::successors(node.parent(), |node| node.parent())
+}
+
 /// What a branch holds directly, without comments.
 pub fn contents(branch: Branch<'_>) -> impl Iterator<Item = Item<'_>> + Clone {
     branch.items().filter(|item| is_code(&start(*item)))
@@ -113,7 +123,7 @@ pub fn is_excused(subject: &Subject, statement: Statement, pragmas: &[&str], cod
 }
 
 pub fn is_pseudo_comment(token: &Token, code: &str) -> bool {
-    let words = || token.text.trim_start_matches('"').split_whitespace();
+    let words = || token.text.split_whitespace().map(|word| word.trim_start_matches('"'));
     token.kind == TokenKind::Comment
         && words().zip(words().skip(1)).any(|(a, b)| a.eq_ignore_ascii_case("#EC") && b.eq_ignore_ascii_case(code))
 }
