@@ -1,6 +1,6 @@
 //! Rules about the branches of `IF`, `CASE` and `TRY`.
 
-use adtbox_abap::{Block, BlockKind, Branch, Item, Node, NodeKind, Statement, StatementKind as Kind};
+use adtbox_abap::{Block, BlockKind, Branch, Item, Node, NodeKind, Position, Statement, StatementKind as Kind};
 
 use super::edits::{between, cased, erase};
 use super::symbols::is_declaration;
@@ -151,8 +151,8 @@ fn empty_event(subject: &Subject, _: &Options, report: &mut Report) {
 pub(super) const IF_IN_IF: Rule = Rule {
     name: "if_in_if",
     summary: "Merge an IF that is alone in an IF or an ELSE",
-    explanation: "`AND` or `ELSEIF` saves a level of nesting. As in abaplint, the search does not go deeper into an `IF`. \
-                  The fix leaves indenting to the rule `indentation`.",
+    explanation: "`AND` or `ELSEIF` saves a level of nesting. An `IF` within an `IF`, or an `ELSE` within an \
+                  `ELSE`, is not searched further. The fix leaves indenting to the rule `indentation`.",
     bad: "IF a = 1.\n  IF b = 1.\n    c = 1.\n  ENDIF.\nENDIF.",
     good: "IF a = 1 AND b = 1.\n  c = 1.\nENDIF.",
     fixes: true,
@@ -162,16 +162,25 @@ pub(super) const IF_IN_IF: Rule = Rule {
 
 fn if_in_if(subject: &Subject, _: &Options, report: &mut Report) {
     for outer in outermost(subject, &[BlockKind::If]) {
-        let Some(branch) = outer.branches().last() else { continue };
-        let Some(Item::Block(inner)) = only(contents(branch)) else { continue };
-        let message = match branch.head().kind() {
-            _ if inner.kind() != BlockKind::If => continue,
-            Kind::If if only(inner.branches()).is_some() => "join this IF and the one inside it with AND",
-            Kind::Else => "join this ELSE and the IF inside it to ELSEIF",
-            _ => continue,
-        };
-        report.add(branch.head().span(), message).fix(merge(subject, branch.head(), inner).into_iter().flatten());
+        if let Some(inner) = only(outer.branches()).and_then(lone_if).filter(|inner| only(inner.branches()).is_some()) {
+            let edits = merge(subject, outer.opener(), inner).into_iter().flatten();
+            report.add(outer.opener().span(), "join this IF and the one inside it with AND").fix(edits);
+        }
     }
+    let mut searched = Position::default();
+    for otherwise in subject.statements(Kind::Else).filter(|_| subject.is_well_nested()) {
+        let Some(outer) = otherwise.block().filter(|_| otherwise.first().start >= searched) else { continue };
+        searched = outer.span().end;
+        if let Some(inner) = outer.branches().last().filter(|_| outer.kind() == BlockKind::If).and_then(lone_if) {
+            let edits = merge(subject, otherwise, inner).into_iter().flatten();
+            report.add(otherwise.span(), "join this ELSE and the IF inside it to ELSEIF").fix(edits);
+        }
+    }
+}
+
+fn lone_if(branch: Branch<'_>) -> Option<Block<'_>> {
+    let Item::Block(block) = only(contents(branch))? else { return None };
+    (block.kind() == BlockKind::If).then_some(block)
 }
 
 fn merge(subject: &Subject, head: Statement, inner: Block) -> Option<Vec<Edit>> {

@@ -148,7 +148,7 @@ for (_, group) in subject.nodes(NodeKind::SubCondition).filter(is_outer) {
     }
     for source in subject.statements(Kind::Move).filter_map(|statement| statement.child(NodeKind::Source)) {
         let last = source.children().last().filter(|last| last.kind() == NodeKind::Source);
-        if let Some(inner) = last.filter(|inner| operand(*inner).is_some() && inner.last() != source.last()) {
+        if let Some(inner) = last.filter(|inner| operand(*inner).is_some() && inner.first().text != "-" && inner.last() != source.last()) {
             report.add(inner.span(), "these parentheses hold a single operand");
         }
     }

@@ -114,9 +114,9 @@ pub(super) const FULLY_TYPE_ITABS: Rule = Rule {
 
 fn fully_type_itabs(subject: &Subject, _: &Options, report: &mut Report) {
     for statement in subject.statements_of(&[Kind::Data, Kind::Type]) {
-        let Some(typing) = statement.child(NodeKind::TypeReference).filter(|it| it.first().is("TYPE")) else { continue }; if typing.has("TYPE TABLE OF") {
+        let Some(typing) = statement.child(NodeKind::TypeReference) else { continue }; if typing.has("TYPE TABLE OF") {
             report.add(typing.span(), "say whether the table is STANDARD, SORTED or HASHED");
-        } else if (typing.has("TABLE OF") || statement.has("OCCURS")) && !statement.has("KEY") {
+        } else if (typing.has("TABLE OF") || typing.first().is("TYPE") && statement.has("OCCURS")) && !statement.has("KEY") && !statement.has("HEADER LINE") {
             report.add(typing.span(), "give the table a key");
         }
     }

@@ -4,8 +4,8 @@ use adtbox_abap::{NodeKind, Statement, StatementKind as Kind, Token, TokenKind};
 
 use super::edits::between;
 use super::sql::plain_modifications;
-use super::symbols::{DEFINITIONS, is_declaration, is_global};
-use super::walk::{contents, enclosing, following, is_excused, is_literal, is_pseudo_comment, mentions_sy};
+use super::symbols::{DEFINITIONS, is_declaration, is_global, is_opaque};
+use super::walk::{enclosing, following, is_excused, is_literal, is_pseudo_comment, mentions_sy};
 use crate::issue::Report;
 use crate::options::Options;
 use crate::subject::Subject;
@@ -96,8 +96,8 @@ pub(super) const UNNECESSARY_PRAGMA: Rule = Rule {
 
 fn unnecessary_pragma(subject: &Subject, options: &Options, report: &mut Report) {
     let has_code = |catch: Statement| {
-        let branch = catch.block().and_then(|block| block.branches().find(|branch| branch.head() == catch));
-        catch.kind() == Kind::Catch && branch.is_some_and(|branch| contents(branch).next().is_some())
+        let ends_handler = |next: Statement| matches!(next.kind(), Kind::Catch | Kind::Cleanup | Kind::EndTry);
+catch.kind() == Kind::Catch && !following(catch).next().is_none_or(ends_handler)
     };
     for statement in subject.code() {
         for pragma in statement.pragmas() {
@@ -106,7 +106,7 @@ fn unnecessary_pragma(subject: &Subject, options: &Options, report: &mut Report)
                     && enclosing(statement).any(|block| DEFINITIONS.contains(&block.kind()) && is_global(block.opener()))
             };
             let reason = match pragma.text.to_ascii_uppercase().as_str() {
-                _ if super::symbols::is_opaque(statement) || statement.kind() == Kind::MacroContent => continue,
+                _ if is_opaque(statement) || statement.kind() == Kind::MacroContent => continue,
                 "##NO_HANDLER" if has_code(statement) => "the handler has code",
                 "##NO_TEXT" if !statement.tokens().iter().any(is_text) && !is_generated() => "there is no text",
                 "##SUBRC_OK" if following(statement).next().is_some_and(|it| mentions_sy(it.tokens(), "subrc")) => {
@@ -138,6 +138,6 @@ fn is_text(token: &Token) -> bool {
 fn may_be_unneeded(statement: Statement) -> bool {
     is_declaration(statement)
         || statement.find(NodeKind::DefinitionName).is_some()
-        || statement.block().is_some_and(|block| block.branches().take(64).any(|branch| branch.head() == statement))
-        || matches!(statement.kind(), Kind::EndMethod | Kind::EndForm | Kind::EndFunction | Kind::Interfaces)
+        || statement.block().is_some_and(|block| block.opener() == statement || block.closer() == Some(statement))
+|| matches!(statement.kind(), Kind::ElseIf | Kind::Else | Kind::When | Kind::WhenOthers | Kind::Interfaces)
 }

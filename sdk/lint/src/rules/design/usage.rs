@@ -57,7 +57,8 @@ impl<'a> Mentions<'a> {
             } else if is_literal(token) || matches!(token.kind, TokenKind::Template | TokenKind::TemplateStart) {
                 // A dynamic clause, a field catalog or a callback names things in text.
                 let words = token.text.split(|c: char| !(c.is_ascii_alphanumeric() || "_/<>".contains(c)));
-                self.names.extend(words.filter(|word| word.contains('_') || is_dynamic).map(Name::new));
+                let is_name = |word: &&str| is_dynamic || word.contains('_') || word.len() + 2 == token.text.len();
+self.names.extend(words.filter(is_name).map(Name::new));
             }
         }
     }
