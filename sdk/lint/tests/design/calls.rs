@@ -4,15 +4,17 @@ use crate::support::rule;
 
 #[test]
 fn static_calls_lose_call_method() {
-    rule("functional_writing").finds(&[("CALL METHOD a->(b). CALL METHOD (a)=>b. CALL METHOD OF a 'b'.", &[])]).fixes(&[
-        ("CALL METHOD a->b.", "a->b( )."),
-        ("CALL METHOD a=>b( c = 1 ).", "a=>b( c = 1 )."),
-        (
-            "CALL METHOD b\n  EXPORTING\n    c = 1 \" why\n  EXCEPTIONS\n    OTHERS = 1.",
-            "b(\n  EXPORTING\n    c = 1 \" why\n  EXCEPTIONS\n    OTHERS = 1 ).",
-        ),
-        ("CALL METHOD: a, b.", "CALL METHOD: a, b."),
-    ]);
+    rule("functional_writing").finds(&[("CALL METHOD a->(b). CALL METHOD (a)=>b. CALL METHOD OF a 'b'.", &[])]).fixes(
+        &[
+            ("CALL METHOD a->b.", "a->b( )."),
+            ("CALL METHOD a=>b( c = 1 ).", "a=>b( c = 1 )."),
+            (
+                "CALL METHOD b\n  EXPORTING\n    c = 1 \" why\n  EXCEPTIONS\n    OTHERS = 1.",
+                "b(\n  EXPORTING\n    c = 1 \" why\n  EXCEPTIONS\n    OTHERS = 1 ).",
+            ),
+            ("CALL METHOD: a, b.", "CALL METHOD: a, b."),
+        ],
+    );
 }
 
 #[test]
@@ -27,7 +29,10 @@ fn exporting_and_receiving_stay_beside_exceptions() {
 fn new_replaces_create_object_where_the_order_cannot_matter() {
     let singleton = "CLASS a DEFINITION. PUBLIC SECTION. CLASS-DATA it TYPE REF TO a. ENDCLASS. CREATE OBJECT it.";
     rule("use_new")
-        .finds(&[("CREATE OBJECT a TYPE (b). CREATE OBJECT a EXCEPTIONS OTHERS = 1. CREATE OBJECT a AREA HANDLE b.", &[])])
+        .finds(&[(
+            "CREATE OBJECT a TYPE (b). CREATE OBJECT a EXCEPTIONS OTHERS = 1. CREATE OBJECT a AREA HANDLE b.",
+            &[],
+        )])
         .fixes(&[
             ("create object a type b.", "a = new b( )."),
             ("CREATE OBJECT a\n  EXPORTING\n    b = 1.", "a = NEW #(\n    b = 1 )."),
@@ -53,7 +58,10 @@ fn a_prefix_stays_where_a_local_name_could_hide_the_member() {
     let attribute = method("me->log->add( a=>level ).");
     rule("prefix_is_current_class").finds(&[(&attribute, &[1]), (&method("me->b = b."), &[])]).fixes(&[
         (&attribute, &attribute),
-        ("INTERFACE a. TYPES b TYPE i. DATA c TYPE a=>b. ENDINTERFACE.", "INTERFACE a. TYPES b TYPE i. DATA c TYPE b. ENDINTERFACE."),
+        (
+            "INTERFACE a. TYPES b TYPE i. DATA c TYPE a=>b. ENDINTERFACE.",
+            "INTERFACE a. TYPES b TYPE i. DATA c TYPE b. ENDINTERFACE.",
+        ),
     ]);
 }
 

@@ -30,7 +30,9 @@ fn an_operator_becomes_the_spelling_that_is_allowed() {
         ("DELETE FROM db WHERE a LT 1.", "DELETE FROM db WHERE a < 1."),
     ]);
     rule("preferred_compare_operator").options("{ badOperators: ['='] }").fixes(&[("CHECK a = 1.", "CHECK a EQ 1.")]);
-    rule("preferred_compare_operator").options("{ badOperators: ['=', 'EQ'] }").fixes(&[("CHECK a = 1.", "CHECK a = 1.")]);
+    rule("preferred_compare_operator")
+        .options("{ badOperators: ['=', 'EQ'] }")
+        .fixes(&[("CHECK a = 1.", "CHECK a = 1.")]);
 }
 
 #[test]

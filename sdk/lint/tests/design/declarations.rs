@@ -6,7 +6,10 @@ fn a_late_declaration_moves_up_if_that_changes_no_name() {
     let hides_global = form("WRITE b.\nDATA b TYPE i.");
     let needs_inline = form("WRITE 1.\nDATA(b) = 1.\nDATA c LIKE b.");
     rule("definitions_top")
-        .finds(&[(&form("DATA(b) = 1.\nDATA: BEGIN OF c,\nd TYPE i,\nEND OF c.\nDATA e TYPE i."), &[]), (&needs_inline, &[4])])
+        .finds(&[
+            (&form("DATA(b) = 1.\nDATA: BEGIN OF c,\nd TYPE i,\nEND OF c.\nDATA e TYPE i."), &[]),
+            (&needs_inline, &[4]),
+        ])
         .fixes(&[
             (
                 &form("IF a = 1.\n  DATA b TYPE i.\n  DATA c LIKE b.\nENDIF."),
@@ -28,10 +31,12 @@ fn the_first_inline_declaration_of_an_optional_block_is_reported() {
 #[test]
 fn types_must_be_complete() {
     rule("fully_type_itabs").finds(&[(
-        "TYPES a TYPE STANDARD TABLE OF i.\nDATA b LIKE TABLE OF c.\nDATA d TYPE RANGE OF i.\nDATA e TYPE TABLE FOR CREATE z.",
+        "TYPES a TYPE STANDARD TABLE OF i.\nDATA b LIKE TABLE OF c.\nDATA d TYPE RANGE OF i.\n\
+         DATA e TYPE TABLE FOR CREATE z.",
         &[1, 2],
     )]);
     rule("fully_type_constants").finds(&[("DATA a(2).", &[1])]).options("{}").finds(&[("DATA a(2).", &[])]);
-    rule("type_form_parameters").finds(&[("FORM a TABLES b STRUCTURE c\nUSING VALUE(d)\ne LIKE f.\nENDFORM.", &[1, 2])]);
+    rule("type_form_parameters")
+        .finds(&[("FORM a TABLES b STRUCTURE c\nUSING VALUE(d)\ne LIKE f.\nENDFORM.", &[1, 2])]);
     rule("begin_single_include").finds(&[("DATA BEGIN OF a OCCURS 0. INCLUDE TYPE b. DATA END OF a.", &[])]);
 }

@@ -16,7 +16,10 @@ fn code_after_an_exit_is_unreachable_only_in_the_same_branch() {
 #[test]
 fn exit_and_check_become_return_in_procedures() {
     rule("exit_or_check")
-        .finds(&[("EXIT.\nCHECK a = 1.", &[1, 2]), ("DO.\nIF a = 1.\nEXIT.\nENDIF.\nCHECK a = 1.\nENDDO.", &[])])
+        .finds(&[
+            ("EXIT.\nCHECK a = 1.\ncheck( a ).", &[1, 2]),
+            ("DO.\nIF a = 1.\nEXIT.\nENDIF.\nCHECK a = 1.\nENDDO.", &[]),
+        ])
         .fixes(&[
             ("form a. exit. endform.", "form a. return. endform."),
             (
@@ -52,7 +55,10 @@ fn a_handler_may_turn_an_exception_into_a_dump() {
 fn a_short_case_is_accepted_with_or_and_by_name() {
     rule("short_case").options("{ length: 2, allow: ['sy'] }").finds(&[
         ("CASE a. WHEN 1. WHEN OTHERS. ENDCASE.", &[1]),
-        ("CASE a. WHEN 1 OR 2. ENDCASE.\nCASE sy-ucomm. WHEN 1. ENDCASE.\nCASE a. WHEN 1. WHEN 2. WHEN 3. ENDCASE.", &[]),
+        (
+            "CASE a. WHEN 1 OR 2. ENDCASE.\nCASE sy-ucomm. WHEN 1. ENDCASE.\nCASE a. WHEN 1. WHEN 2. WHEN 3. ENDCASE.",
+            &[],
+        ),
     ]);
 }
 
@@ -107,10 +113,9 @@ fn size_limits_are_exact() {
          METHOD n. TRY. CATCH cx. ASSERT a = 1. CLEANUP. ENDTRY. ENDMETHOD.\nENDCLASS.",
         &[3],
     )]);
-    rule("nesting").options("{ depth: 2 }").finds(&[
-        ("DO.\nDO.\nENDDO.\nENDDO.", &[]),
-        ("DO.\nTRY.\nDO.\nENDDO.\nDO.\nENDDO.\nENDTRY.\nENDDO.", &[3]),
-    ]);
+    rule("nesting")
+        .options("{ depth: 2 }")
+        .finds(&[("DO.\nDO.\nENDDO.\nENDDO.", &[]), ("DO.\nTRY.\nDO.\nENDDO.\nDO.\nENDDO.\nENDTRY.\nENDDO.", &[3])]);
 }
 
 #[test]

@@ -3,7 +3,8 @@ use crate::support::rule;
 #[test]
 fn local_names_are_checked_but_not_components_or_globals() {
     rule("local_variable_names").finds(&[(
-        "DATA a TYPE i.\nFORM f.\nDATA: BEGIN OF b,\nc TYPE i,\nEND OF b.\nDATA(d) = 1.\nASSIGN a TO FIELD-SYMBOL(<e>).\n\
+        "DATA a TYPE i.\nFORM f.\nDATA: BEGIN OF b,\nc TYPE i,\nEND OF b.\nDATA(d) = 1.\n\
+         ASSIGN a TO FIELD-SYMBOL(<e>).\n\
          CONSTANTS lv_g TYPE i VALUE 1.\nDATA LV_H TYPE i.\nENDFORM.",
         &[3, 6, 7, 8],
     )]);
@@ -48,7 +49,9 @@ fn classes_types_and_screen_elements_have_their_patterns() {
 
 #[test]
 fn forbidden_names_are_not_sought_in_keywords_or_text() {
-    rule("forbidden_identifier").options("{ check: ['^write$'] }").finds(&[("WRITE 'write'. \" write\na-write = 1.", &[2])]);
+    rule("forbidden_identifier")
+        .options("{ check: ['^write$'] }")
+        .finds(&[("WRITE 'write'. \" write\na-write = 1.", &[2])]);
     rule("no_prefixes").finds(&[(
         "INTERFACE i. METHODS a IMPORTING is_open TYPE abap_bool\nis_row TYPE scarr.\nTYPES ty_b TYPE i. ENDINTERFACE.",
         &[2, 3],

@@ -31,7 +31,8 @@ fn modify_is_sql_only_if_no_internal_table_can_have_the_name() {
         ]);
     }
     rule("ambiguous_statement").finds(&[(
-        "MODIFY a FROM b.\nINSERT a.\nMODIFY a FROM @b.\nMODIFY a FROM b INDEX 1.\nDELETE a FROM b + 1.\nMODIFY <a> FROM b.",
+        "MODIFY a FROM b.\nINSERT a.\nMODIFY a FROM @b.\nMODIFY a FROM b INDEX 1.\nDELETE a FROM b + 1.\n\
+         MODIFY <a> FROM b.",
         &[1, 2],
     )]);
 }
@@ -40,7 +41,10 @@ fn modify_is_sql_only_if_no_internal_table_can_have_the_name() {
 fn into_moves_last_if_the_statement_is_strict_already() {
     let classic = "SELECT a FROM db INTO TABLE t WHERE a = 1.";
     rule("strict_sql").finds(&[(classic, &[1]), ("SELECT a INTO TABLE @t FROM db.", &[])]).fixes(&[
-        ("SELECT a\n  INTO TABLE @t\n  FROM db\n  WHERE a = @b.", "SELECT a\n  FROM db\n  WHERE a = @b\n  INTO TABLE @t."),
+        (
+            "SELECT a\n  INTO TABLE @t\n  FROM db\n  WHERE a = @b.",
+            "SELECT a\n  FROM db\n  WHERE a = @b\n  INTO TABLE @t.",
+        ),
         (classic, classic),
     ]);
 }
@@ -49,7 +53,10 @@ fn into_moves_last_if_the_statement_is_strict_already() {
 fn order_is_not_needed_for_one_row_or_a_keyed_table() {
     rule("select_add_order_by").finds(&[
         ("SELECT SINGLE a FROM db INTO @b. SELECT MAX( a ) FROM db INTO @b.", &[]),
-        ("TYPES keyed TYPE HASHED TABLE OF db WITH UNIQUE KEY a. DATA t TYPE keyed. SELECT * FROM db INTO TABLE @t.", &[]),
+        (
+            "TYPES keyed TYPE HASHED TABLE OF db WITH UNIQUE KEY a. DATA t TYPE keyed. SELECT * FROM db INTO TABLE @t.",
+            &[],
+        ),
         ("TYPES a TYPE b. TYPES b TYPE a. DATA t TYPE a. SELECT * FROM db INTO TABLE @t.", &[1]),
     ]);
 }
@@ -57,11 +64,14 @@ fn order_is_not_needed_for_one_row_or_a_keyed_table() {
 #[test]
 fn slow_access_is_found() {
     rule("select_performance").finds(&[(
-        "SELECT a FROM db INTO @b. ENDSELECT.\nSELECT * FROM db INTO CORRESPONDING FIELDS OF TABLE @t PACKAGE SIZE 9. ENDSELECT.",
+        "SELECT a FROM db INTO @b. ENDSELECT.\nSELECT * FROM db INTO CORRESPONDING FIELDS OF TABLE @t PACKAGE \
+         SIZE 9. ENDSELECT.",
         &[1],
     )]);
-    rule("db_operation_in_loop")
-        .finds(&[("DO.\nDO.\nDELETE FROM db.\nENDDO.\nDELETE FROM db.\nENDDO.\nSELECT a FROM db INTO @b. ENDSELECT.", &[3])]);
+    rule("db_operation_in_loop").finds(&[(
+        "DO.\nDO.\nDELETE FROM db.\nENDDO.\nDELETE FROM db.\nENDDO.\nSELECT a FROM db INTO @b. ENDSELECT.",
+        &[3],
+    )]);
 }
 
 #[test]
@@ -72,6 +82,7 @@ fn a_return_code_can_be_checked_in_several_ways() {
         ("IF a = 1. READ TABLE t INDEX 1 INTO a. ENDIF. \" next\nCHECK sy-subrc = 0.", &[]),
         ("READ TABLE t INDEX 1 ASSIGNING FIELD-SYMBOL(<a>). CHECK <a> IS ASSIGNED.", &[]),
         ("READ TABLE t INDEX 1 ASSIGNING <a>. CHECK <b> IS ASSIGNED.", &[1]),
-        ("DELETE FROM db. WRITE sy-dbcnt. DELETE FROM db ##SUBRC_OK. DELETE FROM db. \"#EC CI_NOWHERE \"#EC CI_SUBRC", &[]),
+        ("DELETE FROM db. WRITE sy-dbcnt. DELETE FROM db ##SUBRC_OK.", &[]),
+        ("DELETE FROM db. \"#EC CI_NOWHERE \"#EC CI_SUBRC", &[]),
     ]);
 }

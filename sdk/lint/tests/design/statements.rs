@@ -68,7 +68,10 @@ fn avoided_statements_are_found() {
     rule("avoid_use").fixes(&[(reads_count, reads_count)]).finds(&[
         ("BREAK-POINT.\nBREAK me.\nBREAK-POINT ID group.", &[1, 2]),
         ("STATICS: BEGIN OF a,\nb TYPE i,\nEND OF a.", &[1]),
-        ("DATA t TYPE TABLE OF i WITH DEFAULT KEY.\nEXPORT a = b TO MEMORY ID 'a'.\nTEST-SEAM a. END-TEST-SEAM.", &[1, 2, 3]),
+        (
+            "DATA t TYPE TABLE OF i WITH DEFAULT KEY.\nEXPORT a = b TO MEMORY ID 'a'.\nTEST-SEAM a. END-TEST-SEAM.",
+            &[1, 2, 3],
+        ),
         ("DESCRIBE TABLE t LINES a KIND b.", &[]),
     ]);
 }
@@ -76,7 +79,10 @@ fn avoided_statements_are_found() {
 #[test]
 fn dangerous_statements_are_found() {
     rule("dangerous_statement").finds(&[
-        ("CALL 'SYSTEM' ID 'a' FIELD b.\nINSERT REPORT a FROM b.\nDELETE DYNPRO a.\nDELETE FROM db WHERE (a).", &[1, 2, 3, 4]),
+        (
+            "CALL 'SYSTEM' ID 'a' FIELD b.\nINSERT REPORT a FROM b.\nDELETE DYNPRO a.\nDELETE FROM db WHERE (a).",
+            &[1, 2, 3, 4],
+        ),
         ("IMPORT DYNPRO a b c d ID e. SELECT * FROM ('DB') INTO TABLE t.", &[]),
         (
             "CLASS a IMPLEMENTATION. METHOD if_rap_query_provider~select. SELECT * FROM db WHERE (a) INTO TABLE @t. \

@@ -22,7 +22,9 @@ fn a_component_or_a_parameter_of_the_same_name_is_no_use() {
 
 #[test]
 fn what_may_hide_a_use_silences_the_rule() {
-    for code in ["some_macro 1.", "INCLUDE zbody.", "ASSIGN ('A') TO <b>.", "name = 'A'.", "EXEC SQL.\nFETCH :a\nENDEXEC."] {
+    for code in
+        ["some_macro 1.", "INCLUDE zbody.", "ASSIGN ('A') TO <b>.", "name = 'A'.", "EXEC SQL.\nFETCH :a\nENDEXEC."]
+    {
         rule("unused_variables").finds(&[(&form(&format!("DATA a TYPE i.\n{code}")), &[])]);
     }
 }

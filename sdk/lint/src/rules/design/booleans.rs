@@ -6,7 +6,7 @@ use adtbox_abap::{Block, BlockKind, Branch, Item, Node, NodeKind, Statement, Sta
 
 use super::edits::{cased, negation};
 use super::symbols::Symbols;
-use super::walk::{assignment, outermost, contents, following, is_any, mentions_sy, only, same_code};
+use super::walk::{assignment, contents, following, is_any, mentions_sy, only, outermost, same_code};
 use crate::issue::Report;
 use crate::options::Options;
 use crate::subject::Subject;
@@ -42,7 +42,8 @@ pub(super) const USE_BOOL_EXPRESSION: Rule = Rule {
     name: "use_bool_expression",
     summary: "Assign a condition's value instead of branching on it",
     explanation: "`xsdbool` replaces an `IF` or a `COND` that only chooses between `abap_true` and `abap_false`. \
-                  Before release 7.40 SP08 it takes `boolc`, and there is no fix. An `IF` inside another is not reported.",
+                  Before release 7.40 SP08 it takes `boolc`, and there is no fix. An `IF` inside another is not \
+                  reported.",
     bad: "IF sy-subrc = 0.\n  found = abap_true.\nELSE.\n  found = abap_false.\nENDIF.",
     good: "found = xsdbool( sy-subrc = 0 ).",
     fixes: true,
@@ -78,7 +79,12 @@ fn use_bool_expression(subject: &Subject, _: &Options, report: &mut Report) {
         // `#` may stand for a string, which `abap_false` leaves empty just as `xsdbool` does.
         let is_flag = can_fix && is_any(typing.first(), &["#", "abap_bool"]);
         let edit = is_flag.then(|| Edit::replace(cond.span(), call(condition, holds, cond.first())));
-        report.add(subject.before(condition.first()).map_or(cond.span(), |when| when.span()), format!("use {function} instead of this COND")).fix(edit);
+        report
+            .add(
+                subject.before(condition.first()).map_or(cond.span(), |when| when.span()),
+                format!("use {function} instead of this COND"),
+            )
+            .fix(edit);
     }
 }
 

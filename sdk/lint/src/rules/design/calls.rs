@@ -2,11 +2,11 @@
 
 use std::collections::HashSet;
 
-use adtbox_abap::{BlockKind, Node, NodeKind, Statement, StatementKind as Kind, TokenKind};
+use adtbox_abap::{BlockKind, Node, NodeKind, Statement, StatementKind as Kind, Token, TokenKind};
 
 use super::edits::{between, cased, erase, span_of, unchained};
 use super::symbols::{CLASS_VARIABLES, DEFINITIONS, Name, Symbols, declarations, procedure};
-use super::walk::{blocks, enclosing, name, only};
+use super::walk::{blocks, enclosing, name, only, same_code};
 use crate::issue::Report;
 use crate::options::Options;
 use crate::subject::Subject;
@@ -103,7 +103,7 @@ fn use_new(subject: &Subject, _: &Options, report: &mut Report) {
         let values = || arguments.into_iter().flat_map(|list| list.find_all(NodeKind::FieldChain));
         let reads_target = |value: Node| {
             let (start, rest) = value.tokens().split_at_checked(target.tokens().len()).unwrap_or_default();
-            super::walk::same_code(start, target.tokens()) && !rest.is_empty()
+            same_code(start, target.tokens()) && !rest.is_empty()
         };
         if create.child(NodeKind::Dynamic).is_some()
             || ["EXCEPTIONS", "AREA HANDLE", "PARAMETER-TABLE"].iter().any(|addition| create.has(addition))
@@ -161,7 +161,8 @@ pub(super) const STATIC_CALL_VIA_INSTANCE: Rule = Rule {
     name: "static_call_via_instance",
     summary: "Call a static method through its class",
     explanation: "`->` suggests that the object matters. Only classes that the same file defines are known.",
-    bad: "CLASS lcl DEFINITION.\n  PUBLIC SECTION.\n    CLASS-METHODS run.\nENDCLASS.\nDATA app TYPE REF TO lcl.\napp->run( ).",
+    bad: "CLASS lcl DEFINITION.\n  PUBLIC SECTION.\n    CLASS-METHODS run.\nENDCLASS.\n\
+          DATA app TYPE REF TO lcl.\napp->run( ).",
     good: "CLASS lcl DEFINITION.\n  PUBLIC SECTION.\n    CLASS-METHODS run.\nENDCLASS.\nlcl=>run( ).",
     options: &[RuleOption::flag("allowInTestclassIncludes", false, "Skip the test include of a class")],
     check: static_call_via_instance,
@@ -221,7 +222,7 @@ fn prefix_is_current_class(subject: &Subject, options: &Options, report: &mut Re
         let Some(own) = class.opener().tokens().get(1) else { continue };
         for statement in class.body() {
             let find = |prefix: &str, arrow: TokenKind| {
-                let is_member = |three: &&[adtbox_abap::Token]| three[2].kind == TokenKind::Word;
+                let is_member = |three: &&[Token]| three[2].kind == TokenKind::Word;
                 let mut places = statement.tokens().windows(3).filter(is_member);
                 places.find(|three| three[1].kind == arrow && three[0].is(prefix))
             };

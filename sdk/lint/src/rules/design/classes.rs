@@ -4,7 +4,9 @@ use std::collections::{HashMap, HashSet};
 
 use adtbox_abap::{BlockKind, Class, NodeKind, Statement, StatementKind as Kind, Visibility};
 
-use super::symbols::{CLASS_VARIABLES, DEFINITIONS, Name, VARIABLES, is_exception_class, is_global, members};
+use super::symbols::{
+    CLASS_VARIABLES, DEFINITIONS, Name, VARIABLES, is_exception_class, is_global, is_opaque, members,
+};
 use super::walk::{blocks, name, start};
 use crate::issue::Report;
 use crate::options::Options;
@@ -45,8 +47,11 @@ pub(super) const NO_PUBLIC_ATTRIBUTES: Rule = Rule {
 };
 
 fn no_public_attributes(subject: &Subject, options: &Options, report: &mut Report) {
-    let is_skipped = |opener| is_exception_class(opener) || options.flag("ignoreTestClasses") && opener.has("FOR TESTING");
-    for (visibility, member) in blocks(subject, DEFINITIONS).filter(|class| !is_skipped(class.opener())).flat_map(members) {
+    let is_skipped =
+        |opener| is_exception_class(opener) || options.flag("ignoreTestClasses") && opener.has("FOR TESTING");
+    for (visibility, member) in
+        blocks(subject, DEFINITIONS).filter(|class| !is_skipped(class.opener())).flat_map(members)
+    {
         if visibility == Visibility::Public
             && (VARIABLES.contains(&member.kind()) || CLASS_VARIABLES.contains(&member.kind()))
             && !(options.flag("allowReadOnly") && member.has("READ-ONLY"))
@@ -119,7 +124,7 @@ fn implement_methods(subject: &Subject, _: &Options, report: &mut Report) {
             continue;
         };
         // An alias, a macro or an include may stand for any method.
-        let hides = |it: Statement| it.kind() == Kind::Aliases || super::symbols::is_opaque(it);
+        let hides = |it: Statement| it.kind() == Kind::Aliases || is_opaque(it);
         if declared.items().chain(implemented.items()).map(start).any(hides) {
             continue;
         }
@@ -128,7 +133,9 @@ fn implement_methods(subject: &Subject, _: &Options, report: &mut Report) {
         let mut required: Vec<_> = required_by(subject, class).map(str::to_owned).collect();
         // `ABSTRACT METHODS` and `PARTIALLY IMPLEMENTED` are additions, and a superclass may have the interface too.
         let plain = declared.body().filter(|it| it.kind() == Kind::Interfaces && class.superclass.is_none());
-        for used in plain.filter_map(|it| if let [_, used] = it.tokens() { by_name.get(&Name::new(used.text)) } else { None }) {
+        for used in
+            plain.filter_map(|it| if let [_, used] = it.tokens() { by_name.get(&Name::new(used.text)) } else { None })
+        {
             required.extend(required_by(subject, used).map(|method| format!("{}~{method}", used.name)));
         }
         for method in required.iter().filter(|method| !done.contains(&Name::new(method))) {
@@ -158,7 +165,8 @@ pub(super) const CHECK_ABSTRACT: Rule = Rule {
 
 fn check_abstract(subject: &Subject, _: &Options, report: &mut Report) {
     for class in &subject.outline().classes {
-        if let Some(definition) = class.definition.filter(|_| class.is_abstract && class.is_final && !class.for_testing) {
+        if let Some(definition) = class.definition.filter(|_| class.is_abstract && class.is_final && !class.for_testing)
+        {
             report.add(definition.name, format!("{} is both ABSTRACT and FINAL", class.name));
         }
         let misplaced = class.methods.iter().filter(|method| method.is_abstract && !class.is_abstract);

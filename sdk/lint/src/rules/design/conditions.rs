@@ -101,7 +101,8 @@ pub(super) const PREFERRED_COMPARE_OPERATOR: Rule = Rule {
 };
 
 fn preferred_compare_operator(subject: &Subject, options: &Options, report: &mut Report) {
-    for (statement, operator) in subject.nodes(NodeKind::CompareOperator).filter(|(it, _)| it.kind() != Kind::Submit) { let text = subject.text(operator.span());
+    for (statement, operator) in subject.nodes(NodeKind::CompareOperator).filter(|(it, _)| it.kind() != Kind::Submit) {
+        let text = subject.text(operator.span());
         if options.lists("badOperators", text) {
             let spellings = SPELLINGS.iter().find(|all| all.iter().any(|one| one.eq_ignore_ascii_case(text)));
             let better = spellings.and_then(|all| all[..2].iter().find(|one| !options.lists("badOperators", one)));
@@ -129,16 +130,18 @@ pub(super) const MANY_PARENTHESES: Rule = Rule {
 
 fn many_parentheses(subject: &Subject, _: &Options, report: &mut Report) {
     let is_outer = |(_, node): &(Statement, Node)| {
-let mut groups = ancestors(*node).filter(|outer| outer.kind() == NodeKind::SubCondition);
-!is_required(*node) && groups.all(is_required) };
-for (_, group) in subject.nodes(NodeKind::SubCondition).filter(is_outer) {
+        let mut groups = ancestors(*node).filter(|outer| outer.kind() == NodeKind::SubCondition);
+        !is_required(*node) && groups.all(is_required)
+    };
+    for (_, group) in subject.nodes(NodeKind::SubCondition).filter(is_outer) {
         let Some(part) = group.child(NodeKind::Condition).and_then(|inner| only(inner.children())) else { continue };
         let can_unwrap = !(is_negated(group) && is_negated(part));
         let parentheses = span_of(&group.tokens()[usize::from(is_negated(group))..]);
         let edits = unwrap(subject, group).filter(|_| can_unwrap);
         report.add(parentheses, "these parentheses hold a single condition").fix(edits);
     }
-    for (_, condition) in subject.nodes(NodeKind::Condition).filter(|(_, node)| has_idle_groups(*node)).filter(is_outer) {
+    for (_, condition) in subject.nodes(NodeKind::Condition).filter(|(_, node)| has_idle_groups(*node)).filter(is_outer)
+    {
         let edits = groups(condition).flat_map(|group| unwrap(subject, group));
         report.add(condition.span(), "the operators are all the same, so the parentheses can go").fix(edits);
     }
@@ -148,7 +151,9 @@ for (_, group) in subject.nodes(NodeKind::SubCondition).filter(is_outer) {
     }
     for source in subject.statements(Kind::Move).filter_map(|statement| statement.child(NodeKind::Source)) {
         let last = source.children().last().filter(|last| last.kind() == NodeKind::Source);
-        if let Some(inner) = last.filter(|inner| operand(*inner).is_some() && inner.first().text != "-" && inner.last() != source.last()) {
+        if let Some(inner) =
+            last.filter(|inner| operand(*inner).is_some() && inner.first().text != "-" && inner.last() != source.last())
+        {
             report.add(inner.span(), "these parentheses hold a single operand");
         }
     }
@@ -182,10 +187,10 @@ fn unwrap<'a>(subject: &Subject, group: Node<'a>) -> impl Iterator<Item = Edit> 
     let open = group.own_tokens().find(|token| token.kind == TokenKind::ParenOpen);
     let before = |close: &Token| subject.before(close).filter(|token| token.kind != TokenKind::Comment);
     let close = match before(group.last()) {
-        Some(previous) => between(previous.end(), group.last().end()),
-        None => group.last().span(),
+        Some(previous) => Edit::delete(between(previous.end(), group.last().end())),
+        None => erase(subject, group.last().span()),
     };
-    open.map(|open| [erase(subject, open.span()), Edit::delete(close)]).into_iter().flatten()
+    open.map(|open| [erase(subject, open.span()), close]).into_iter().flatten()
 }
 
 pub(super) const NO_YODA_CONDITIONS: Rule = Rule {

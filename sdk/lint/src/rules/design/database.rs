@@ -53,14 +53,21 @@ pub(super) const SELECT_PERFORMANCE: Rule = Rule {
                   outermost `SELECT` loop without `PACKAGE SIZE`. How many columns a table has is not known.",
     bad: "SELECT * FROM scarr INTO TABLE @DATA(carriers).",
     good: "SELECT carrid, carrname FROM scarr INTO TABLE @DATA(carriers).",
-    options: &[RuleOption::check("endSelect", "Report SELECT loops"), RuleOption::check("selectStar", "Report SELECT *")],
+    options: &[
+        RuleOption::check("endSelect", "Report SELECT loops"),
+        RuleOption::check("selectStar", "Report SELECT *"),
+    ],
     check: select_performance,
     ..Rule::OFF
 };
 
 fn select_performance(subject: &Subject, options: &Options, report: &mut Report) {
     for select in subject.statements_of(SELECTS) {
-        if options.flag("endSelect") && select.kind() == Kind::SelectLoop && !select.has("PACKAGE SIZE") && !is_inside(select, &[BlockKind::Select]) {
+        if options.flag("endSelect")
+            && select.kind() == Kind::SelectLoop
+            && !select.has("PACKAGE SIZE")
+            && !is_inside(select, &[BlockKind::Select])
+        {
             report.add(select.span(), "read the rows into a table instead of one by one");
         }
         let is_star = select.find(NodeKind::SqlFieldList).is_some_and(|list| list.first().text == "*");
@@ -84,10 +91,12 @@ pub(super) const DB_OPERATION_IN_LOOP: Rule = Rule {
 
 fn db_operation_in_loop(subject: &Subject, _: &Options, report: &mut Report) {
     let modifications: HashSet<_> = plain_modifications(subject).into_iter().map(Statement::index).collect();
-let is_database = |it: &Statement| DATABASE.contains(&it.kind()) || modifications.contains(&it.index());
-for block in outermost(subject, &[BlockKind::Loop, BlockKind::Do, BlockKind::While]) {
-if let Some(access) = block.body().find(is_database) {
-report.add(access.span(), "this goes to the database in each pass of the loop"); } }
+    let is_database = |it: &Statement| DATABASE.contains(&it.kind()) || modifications.contains(&it.index());
+    for block in outermost(subject, &[BlockKind::Loop, BlockKind::Do, BlockKind::While]) {
+        if let Some(access) = block.body().find(is_database) {
+            report.add(access.span(), "this goes to the database in each pass of the loop");
+        }
+    }
 }
 
 pub(super) const UNSECURE_FAE: Rule = Rule {

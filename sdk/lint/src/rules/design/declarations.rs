@@ -31,7 +31,7 @@ fn definitions_top(subject: &Subject, _: &Options, report: &mut Report) {
             let is_inner = statement.block().is_some_and(|block| STRUCTURES.contains(&block.kind()));
             let is_macro = matches!(statement.kind(), Kind::MacroContent | Kind::EndOfDefinition);
             let is_inline = statement.kind() == Kind::Move && statement.find(NodeKind::InlineData).is_some();
-is_code(statement) && !is_declaration(*statement) && !is_inner && !is_macro && !is_inline
+            is_code(statement) && !is_declaration(*statement) && !is_inner && !is_macro && !is_inline
         };
         let mut rest = procedure.body().skip_while(|statement| !is_action(statement)).peekable();
         let Some(&first) = rest.peek() else { continue };
@@ -43,12 +43,14 @@ is_code(statement) && !is_declaration(*statement) && !is_inner && !is_macro && !
         let inline = passed().flat_map(|statement| statement.find_all(NodeKind::DefinitionName));
         let inline: HashSet<_> = inline.map(|node| Name::new(name(subject, node))).collect();
         let is_movable = late.block().is_none_or(|block| block.opener() != late)
-&& !late.tokens().iter().any(|token| inline.contains(&Name::new(token.text)))
-&& !passed().any(is_opaque)
+            && !late.tokens().iter().any(|token| inline.contains(&Name::new(token.text)))
+            && !passed().any(is_opaque)
             && late.name().is_some_and(|own| !passed().flat_map(Statement::tokens).any(|it| it.is(own.first().text)));
         let moved = format!("{}\n{}", subject.text(late.span()), indent(first.first()));
         let edits = [Edit::insert(first.first().start, moved), erase(subject, late.span())];
-        report.add(late.span(), "declare this at the top of the procedure").fix(unchained(late, edits).filter(|_| is_movable));
+        report
+            .add(late.span(), "declare this at the top of the procedure")
+            .fix(unchained(late, edits).filter(|_| is_movable));
     }
 }
 
@@ -56,7 +58,7 @@ pub(super) const NO_INLINE_IN_OPTIONAL_BRANCHES: Rule = Rule {
     name: "no_inline_in_optional_branches",
     summary: "Do not declare inline in a block that may not run",
     explanation: "The variable exists after the block even if nothing has set it. The first inline declaration in \
-                  each `IF`, `CASE` and loop is reported.",
+                  each outermost `IF`, `CASE` and loop is reported.",
     bad: "IF a = 1.\n  DATA(count) = 1.\nENDIF.",
     good: "DATA(count) = 0.\nIF a = 1.\n  count = 1.\nENDIF.",
     check: no_inline_in_optional_branches,
@@ -114,9 +116,13 @@ pub(super) const FULLY_TYPE_ITABS: Rule = Rule {
 
 fn fully_type_itabs(subject: &Subject, _: &Options, report: &mut Report) {
     for statement in subject.statements_of(&[Kind::Data, Kind::Type]) {
-        let Some(typing) = statement.child(NodeKind::TypeReference) else { continue }; if typing.has("TYPE TABLE OF") {
+        let Some(typing) = statement.child(NodeKind::TypeReference) else { continue };
+        if typing.has("TYPE TABLE OF") {
             report.add(typing.span(), "say whether the table is STANDARD, SORTED or HASHED");
-        } else if (typing.has("TABLE OF") || typing.first().is("TYPE") && statement.has("OCCURS")) && !statement.has("KEY") && !statement.has("HEADER LINE") {
+        } else if (typing.has("TABLE OF") || typing.first().is("TYPE") && statement.has("OCCURS"))
+            && !statement.has("KEY")
+            && !statement.has("HEADER LINE")
+        {
             report.add(typing.span(), "give the table a key");
         }
     }
@@ -151,7 +157,9 @@ pub(super) const BEGIN_SINGLE_INCLUDE: Rule = Rule {
 fn begin_single_include(subject: &Subject, _: &Options, report: &mut Report) {
     for structure in blocks(subject, &[BlockKind::Types, BlockKind::Data, BlockKind::Statics]) {
         let content = only(structure.branches().flat_map(contents));
-        if !structure.opener().has("OCCURS") && content.is_some_and(|item: Item| start(item).kind() == Kind::IncludeType) {
+        if !structure.opener().has("OCCURS")
+            && content.is_some_and(|item: Item| start(item).kind() == Kind::IncludeType)
+        {
             report.add(structure.opener().span(), "this structure only includes another type");
         }
     }

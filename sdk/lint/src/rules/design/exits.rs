@@ -92,7 +92,9 @@ fn exit_or_check(subject: &Subject, options: &Options, report: &mut Report) {
         }
     }
     if !options.flag("allowCheck") {
-        for check in subject.statements(Kind::Check).filter(offends) {
+        // Without a space, `check( ... )` calls a method.
+        let is_call = |check: &Statement| check.colon().is_none() && !check.first().space_after();
+        for check in subject.statements(Kind::Check).filter(|check| !is_call(check)).filter(offends) {
             let edit = guard_clause(subject, check);
             report.add(check.span(), "CHECK is outside a loop: use IF and RETURN").fix(unchained(check, edit));
         }
@@ -106,7 +108,10 @@ fn guard_clause(subject: &Subject, check: Statement) -> Option<Edit> {
     let keyword = check.first();
     let indent = indent(keyword);
     let rest = cased(&format!(".\n{indent}  RETURN.\n{indent}ENDIF."), keyword);
-    Some(Edit::replace(check.span(), format!("{} {}{rest}", cased("IF", keyword), negation(subject, condition, keyword))))
+    Some(Edit::replace(
+        check.span(),
+        format!("{} {}{rest}", cased("IF", keyword), negation(subject, condition, keyword)),
+    ))
 }
 
 pub(super) const UNNECESSARY_RETURN: Rule = Rule {
@@ -149,9 +154,8 @@ fn catch_and_raise(subject: &Subject, _: &Options, report: &mut Report) {
         let catch = branch.head();
         let Some(target) = catch.child(NodeKind::Target).filter(|_| catch.kind() == Kind::Catch) else { continue };
         let caught = target.find(NodeKind::DefinitionName).unwrap_or(target);
-        let raises_it = |raise: Statement| {
-            raise.starts_with("RAISE EXCEPTION") && same_code(&raise.tokens()[2..], caught.tokens())
-        };
+        let raises_it =
+            |raise: Statement| raise.starts_with("RAISE EXCEPTION") && same_code(&raise.tokens()[2..], caught.tokens());
         if only(contents(branch)).is_some() && following(catch).next().is_some_and(raises_it) {
             report.add(catch.span(), "this handler only raises the exception again");
         }

@@ -88,7 +88,7 @@ fn omit_preceding_zeros(subject: &Subject, _: &Options, report: &mut Report) {
             let digits = Some(number.text.trim_start_matches('0')).filter(|digits| !digits.is_empty());
             let edit = Edit::replace(number.span(), digits.unwrap_or("0"));
             // Elsewhere the digits may be read as characters, as those of a screen or a message are.
-            let is_number = matches!(statement.kind(), Kind::Move | Kind::If | Kind::ElseIf | Kind::Data | Kind::Type)
+            let is_number = matches!(statement.kind(), Kind::Move | Kind::If | Kind::ElseIf)
                 || ancestors(node).any(|outer| outer.kind() == NodeKind::Exceptions);
             report.add(number.span(), "leave out the leading zeros").fix(is_number.then_some(edit));
         }
@@ -121,8 +121,12 @@ fn reduce_string_templates(subject: &Subject, _: &Options, report: &mut Report) 
     }
     for (_, operator) in subject.nodes(NodeKind::Operator).filter(|(_, node)| node.first().text == "&&") {
         let first = operator.parent().and_then(|source| source.children().next());
-let Some(left) = first.filter(|first| first.kind() == NodeKind::StringTemplate).map(Node::last) else { continue };
-if subject.before(operator.first()).is_some_and(|before| before.start == left.start) && subject.after(operator.last()).is_some_and(|right| right.start.line == left.start.line) {
+        let Some(left) = first.filter(|first| first.kind() == NodeKind::StringTemplate).map(Node::last) else {
+            continue;
+        };
+        if subject.before(operator.first()).is_some_and(|before| before.start == left.start)
+            && subject.after(operator.last()).is_some_and(|right| right.start.line == left.start.line)
+        {
             report.add(operator.span(), "embed the operand in the template instead of appending it");
         }
     }
@@ -143,7 +147,9 @@ fn prefer_string_template(subject: &Subject, _: &Options, report: &mut Report) {
     for (_, source) in subject.nodes(NodeKind::Source).filter(|(_, source)| operand(*source).is_none()) {
         let joint = source.children().find(|node| node.kind() == NodeKind::Operator && node.first().text == "&&");
         let is_text = |node: Node| node.kind() == NodeKind::Constant && is_literal(node.first());
-        if let Some(joint) = joint.filter(|_| source.children().any(is_text) && ancestors(source).all(|outer| outer.kind() != NodeKind::Source)) {
+        if let Some(joint) = joint.filter(|_| {
+            source.children().any(is_text) && ancestors(source).all(|outer| outer.kind() != NodeKind::Source)
+        }) {
             report.add(joint.span(), "use a string template instead of &&");
         }
     }

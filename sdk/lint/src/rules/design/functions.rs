@@ -16,7 +16,8 @@ pub(super) const RFC_ERROR_HANDLING: Rule = Rule {
     explanation: "Without `system_failure` and `communication_failure`, a broken connection ends in a short dump, \
                   and `OTHERS` cannot receive their message. A call `IN GROUP` also needs `resource_failure`.",
     bad: "CALL FUNCTION 'RFC_PING' DESTINATION target.",
-    good: "CALL FUNCTION 'RFC_PING' DESTINATION target\n  EXCEPTIONS\n    system_failure        = 1 MESSAGE reason\n    \
+    good: "CALL FUNCTION 'RFC_PING' DESTINATION target\n  EXCEPTIONS\n    system_failure        = 1 MESSAGE \
+           reason\n    \
            communication_failure = 2 MESSAGE reason.",
     check: rfc_error_handling,
     ..Rule::OFF
@@ -27,7 +28,8 @@ fn rfc_error_handling(subject: &Subject, _: &Options, report: &mut Report) {
         let handled = call.find(NodeKind::Exceptions).map_or(&[][..], Node::tokens);
         let lacks = |exception: &&str| !handled.iter().any(|token| token.is(exception));
         let in_parallel = call.has("IN GROUP").then_some("resource_failure");
-if let Some(exception) = ["system_failure", "communication_failure"].into_iter().chain(in_parallel).find(lacks) {
+        if let Some(exception) = ["system_failure", "communication_failure"].into_iter().chain(in_parallel).find(lacks)
+        {
             report.add(call.span(), format!("this remote call does not handle {exception}"));
         }
     }

@@ -17,7 +17,9 @@ pub(super) const FORBIDDEN_IDENTIFIER: Rule = Rule {
     bad: "CALL METHOD cl_demo_output=>display( flights ).",
     good: "out->write( flights ).",
     example_options: "{ check: ['^cl_demo_'] }",
-    options: &[RuleOption::new("check", DefaultValue::Patterns(&[]), "Report names that match one of these").essential()],
+    options: &[
+        RuleOption::new("check", DefaultValue::Patterns(&[]), "Report names that match one of these").essential()
+    ],
     check: forbidden_identifier,
     ..Rule::OFF
 };

@@ -110,7 +110,10 @@ fn local_variable_names(subject: &Subject, options: &Options, report: &mut Repor
     }
 }
 
-pub(super) fn inline_names<'a>(subject: &Subject<'a>, kind: NodeKind) -> impl Iterator<Item = (Statement<'a>, Node<'a>)> {
+pub(super) fn inline_names<'a>(
+    subject: &Subject<'a>,
+    kind: NodeKind,
+) -> impl Iterator<Item = (Statement<'a>, Node<'a>)> {
     subject.nodes(kind).filter_map(|(statement, inline)| Some((statement, inline.child(NodeKind::DefinitionName)?)))
 }
 
@@ -235,9 +238,8 @@ fn selection_screen_naming(subject: &Subject, options: &Options, report: &mut Re
         declarations(subject, &[kind]).for_each(|(_, node)| check(subject, options, report, option, node));
     }
     for element in subject.statements(Kind::SelectionScreen) {
-        let follows_keyword = |node: &Node| {
-            subject.before(node.first()).is_some_and(|before| before.is("TITLE") || before.text == ")")
-        };
+        let follows_keyword =
+            |node: &Node| subject.before(node.first()).is_some_and(|before| before.is("TITLE") || before.text == ")");
         if let Some(node) = element.children().find(|node| node.tokens().len() == 1 && follows_keyword(node)) {
             check(subject, options, report, "screenElement", node);
         }

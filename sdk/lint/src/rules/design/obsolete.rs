@@ -1,8 +1,9 @@
 //! The rule about syntax that SAP keeps only for old programs.
 
-use adtbox_abap::{Node, NodeKind, Span, Statement, StatementKind as Kind, TokenKind};
+use adtbox_abap::{Node, NodeKind, Span, Statement, StatementKind as Kind, Token, TokenKind};
 
 use super::edits::{between, cased, erase, indent, remove, span_of, unchained};
+use super::sql::{DATABASE, SELECTS};
 use super::symbols::is_common_part;
 use super::walk::{assignment, chain, operand, previous_part};
 use crate::issue::Report;
@@ -19,7 +20,8 @@ pub(super) const OBSOLETE_STATEMENT: Rule = Rule {
     good: "b = a.\nb += 1.",
     options: &OPTIONS,
     fixes: true,
-    preset_options: "{ formImplementation: false, regex: false, clientSpecified: false, typePools: false, load: false }",
+    preset_options: "{ formImplementation: false, regex: false, clientSpecified: false, typePools: false, load: \
+                     false }",
     check: obsolete_statement,
     ..Rule::WARNING
 };
@@ -67,15 +69,8 @@ impl Obsolete {
     }
 }
 
-const SQL: &[Kind] = &[
-    Kind::Select,
-    Kind::SelectLoop,
-    Kind::InsertDatabase,
-    Kind::UpdateDatabase,
-    Kind::ModifyDatabase,
-    Kind::DeleteDatabase,
-];
 const CONDITIONS: &[Kind] = &[Kind::If, Kind::ElseIf, Kind::Check, Kind::Assert, Kind::While];
+const FORMS: &[Kind] = &[Kind::Form, Kind::Unknown];
 const TABLES: &[Kind] = &[Kind::Data, Kind::DataBegin, Kind::Ranges, Kind::Describe];
 
 #[rustfmt::skip]
@@ -93,26 +88,33 @@ const OBSOLETE: [Obsolete; 33] = [
     entry("withHeaderLine", "WITH HEADER LINE", "use a work area", &[Kind::Data], Addition("WITH HEADER LINE")),
     entry("fieldSymbolStructure", "STRUCTURE", "use TYPE", &[Kind::FieldSymbol], Addition("STRUCTURE")),
     entry("typePools", "TYPE-POOLS", "remove it", &[Kind::TypePools], Always).since(Release::V702).fix(removal),
-    entry("load", "LOAD", "remove it", &[Kind::ClassLoad, Kind::InterfaceLoad], Always).since(Release::V702).fix(removal),
-    entry("parameter", "PARAMETER", "use PARAMETERS", &[Kind::Parameter], When(|s| s.first().is("PARAMETER"))).fix(plural),
+    entry("load", "LOAD", "remove it", &[Kind::ClassLoad, Kind::InterfaceLoad], Always)
+        .since(Release::V702).fix(removal),
+    entry("parameter", "PARAMETER", "use PARAMETERS", &[Kind::Parameter], When(|s| s.first().is("PARAMETER")))
+        .fix(plural),
     entry("ranges", "RANGES", "use TYPE RANGE OF", &[Kind::Ranges], Always),
     entry("communication", "COMMUNICATION", "use RFC", &[Kind::Communication], Always),
     entry("pack", "PACK", "use =", &[Kind::Pack], Always),
-    entry("selectWithoutInto", "SELECT without INTO", "name a target", &[Kind::Select, Kind::SelectLoop], When(lacks_into)),
+    entry("selectWithoutInto", "SELECT without INTO", "name a target", SELECTS, When(lacks_into)),
     entry("freeMemory", "FREE MEMORY without ID", "name the ID", &[Kind::FreeMemory], When(|s| !s.has("ID"))),
     entry("exitFromSQL", "EXIT FROM SQL", "use a cursor", &[Kind::Exit], Having("FROM SQL")),
     entry("sortByFS", "SORT BY a field symbol", "use BY (name)", &[Kind::Sort], When(sorts_by_field_symbol)),
     entry("callTransformation", "OBJECTS", "use PARAMETERS", &[Kind::CallTransformation], Having("OBJECTS")),
     entry("regex", "REGEX", "use PCRE", &[Kind::Find, Kind::Replace], Having("REGEX")).since(Release::V756),
-    entry("occurences", "OCCURENCES", "write OCCURRENCES", &[Kind::Find, Kind::Replace], Having("OCCURENCES")).fix(spell),
-    entry("clientSpecified", "CLIENT SPECIFIED", "use USING CLIENT", SQL, Having("CLIENT SPECIFIED")).since(Release::V754),
-    entry("formDefinition", "FORM ... DEFINITION", "use a method", &[Kind::Form], Having("DEFINITION")),
-    entry("formImplementation", "FORM ... IMPLEMENTATION", "use a method", &[Kind::Form], Having("IMPLEMENTATION")),
+    entry("occurences", "OCCURENCES", "write OCCURRENCES", &[Kind::Find, Kind::Replace], Having("OCCURENCES"))
+        .fix(spell),
+    entry("clientSpecified", "CLIENT SPECIFIED", "use USING CLIENT", DATABASE, Having("CLIENT SPECIFIED"))
+        .since(Release::V754),
+    entry("formDefinition", "FORM ... DEFINITION", "use a method", FORMS, When(|s| is_form(s, "DEFINITION"))),
+    entry("formImplementation", "FORM ... IMPLEMENTATION", "use a method", FORMS,
+        When(|s| is_form(s, "IMPLEMENTATION"))),
     entry("commonPart", "COMMON PART", "pass parameters", &[Kind::DataBegin], When(is_common_part)),
     entry("fieldGroups", "FIELD-GROUPS", "use an internal table", &[Kind::FieldGroups], Always),
     entry("replaceInto", "REPLACE ... INTO", "use REPLACE ... IN", &[Kind::Replace], Having("INTO")),
-    entry("loopExtract", "LOOP over the extract", "use an internal table", &[Kind::Loop], When(|s| s.tokens().len() == 1)),
-    entry("sortExtract", "SORT of the extract", "use an internal table", &[Kind::Sort], When(|s| s.tokens().len() == 1)),
+    entry("loopExtract", "LOOP over the extract", "use an internal table", &[Kind::Loop],
+        When(|s| s.tokens().len() == 1)),
+    entry("sortExtract", "SORT of the extract", "use an internal table", &[Kind::Sort],
+        When(|s| s.tokens().len() == 1)),
 ];
 
 const OPTIONS: [RuleOption; OBSOLETE.len()] = {
@@ -151,13 +153,17 @@ impl Find {
     }
 }
 
+fn is_form(statement: Statement, addition: &str) -> bool {
+    matches!(statement.tokens(), [form, _, word, ..] if form.is("FORM") && word.is(addition))
+}
+
 fn lacks_into(select: Statement) -> bool {
     let counts = select.find(NodeKind::SqlAggregate).is_some_and(|aggregate| aggregate.first().is("COUNT"));
     select.find(NodeKind::SqlInto).is_none() && !counts
 }
 
 fn sorts_by_field_symbol(sort: Statement) -> bool {
-    let is_symbol = |token: &adtbox_abap::Token| token.kind == TokenKind::Word && token.text.starts_with('<');
+    let is_symbol = |token: &Token| token.kind == TokenKind::Word && token.text.starts_with('<');
     sort.tokens().windows(2).any(|pair| pair[0].is("BY") && is_symbol(&pair[1]))
 }
 

@@ -3,7 +3,8 @@
 use adtbox_abap::{NodeKind, Statement, StatementKind as Kind, TokenKind};
 
 use super::edits::{span_of, unchained};
-use super::symbols::{STATICS, is_component};
+use super::sql::DATABASE;
+use super::symbols::{STATICS, is_component, is_global, procedure};
 use super::walk::{is_literal, mentions_sy, name};
 use crate::issue::Report;
 use crate::options::Options;
@@ -66,6 +67,8 @@ fn avoid_use(subject: &Subject, options: &Options, report: &mut Report) {
     }
     if options.flag("describeLines") && subject.statements(Kind::Describe).next().is_some() {
         let is_read = ["tfill", "tleng", "toccu"].iter().any(|field| mentions_sy(subject.file.tokens(), field));
+        let is_hidden = subject.statements(Kind::Methods).filter_map(Statement::name).any(|it| it.first().is("lines"));
+        let can_fix = !is_read && !is_hidden && !options.flag("skipQuickFix");
         for describe in subject.statements(Kind::Describe) {
             let words = describe.own_tokens().map(|token| token.text.to_ascii_uppercase());
             let mut operands = describe.children().map(|node| subject.text(node.span()));
@@ -73,7 +76,7 @@ fn avoid_use(subject: &Subject, options: &Options, report: &mut Report) {
                 (words.eq(["DESCRIBE", "TABLE", "LINES"]), operands.next(), operands.next())
             {
                 let edit = Edit::replace(span_of(describe.tokens()), format!("{count} = lines( {table} )"));
-                let edits = unchained(describe, [edit]).filter(|_| !is_read && !options.flag("skipQuickFix"));
+                let edits = unchained(describe, [edit]).filter(|_| can_fix);
                 report.add(describe.span(), "use lines( ) instead of DESCRIBE TABLE").fix(edits);
             }
         }
@@ -129,10 +132,10 @@ fn dangerous_statement(subject: &Subject, options: &Options, report: &mut Report
         return;
     }
     let is_query_provider = |statement: Statement| {
-        let method = super::symbols::procedure(statement).and_then(|method| method.opener().name());
+        let method = procedure(statement).and_then(|method| method.opener().name());
         method.is_some_and(|method| name(subject, method).eq_ignore_ascii_case("if_rap_query_provider~select"))
     };
-    for statement in subject.statements_of(super::sql::DATABASE) {
+    for statement in subject.statements_of(DATABASE) {
         let mut clauses = statement.find_all(NodeKind::Dynamic);
         if clauses.any(|clause| !clause.tokens().get(1).is_some_and(is_literal))
             && !(options.flag("ignoreRAPQueryProvider") && is_query_provider(statement))
@@ -196,7 +199,7 @@ fn forbidden_pseudo_and_pragma(subject: &Subject, options: &Options, report: &mu
     let is_skipped = |opener: &Statement| {
         let is_class = opener.kind() == Kind::ClassDefinition;
         options.flag(if is_class { "ignoreGlobalClassDefinition" } else { "ignoreGlobalInterface" })
-            && super::symbols::is_global(*opener)
+            && is_global(*opener)
     };
     let skipped = subject.statements_of(&[Kind::ClassDefinition, Kind::Interface]).find(is_skipped);
     let skipped = skipped.and_then(Statement::block).map(|block| block.span().bytes()).unwrap_or_default();

@@ -61,7 +61,8 @@ fn mix_returning(subject: &Subject, _: &Options, report: &mut Report) {
 pub(super) const USE_CLASS_BASED_EXCEPTIONS: Rule = Rule {
     name: "use_class_based_exceptions",
     summary: "Declare exception classes instead of classic exceptions",
-    explanation: "A classic exception carries no data, and a caller that forgets `sy-subrc` goes on as if all were well.",
+    explanation: "A classic exception carries no data, and a caller that forgets `sy-subrc` goes on as if all \
+                  were well.",
     bad: "INTERFACE lif.\n  METHODS read EXCEPTIONS not_found.\nENDINTERFACE.",
     good: "INTERFACE lif.\n  METHODS read RAISING zcx_not_found.\nENDINTERFACE.",
     check: use_class_based_exceptions,

@@ -36,9 +36,10 @@ fn method_length(subject: &Subject, options: &Options, report: &mut Report) {
         return;
     }
     let key = |opener: Statement| opener.name().map(|node| Name::new(name(subject, node)));
-let abstracts: HashSet<_> = subject.statements(Kind::ClassDefinition).filter(|it| it.has("ABSTRACT")).map(key).collect();
-let is_default = |method: Block| method.parent().is_some_and(|class| abstracts.contains(&key(class.opener())));
-for procedure in blocks(subject, PROCEDURES) {
+    let abstracts: HashSet<_> =
+        subject.statements(Kind::ClassDefinition).filter(|it| it.has("ABSTRACT")).map(key).collect();
+    let is_default = |method: Block| method.parent().is_some_and(|class| abstracts.contains(&key(class.opener())));
+    for procedure in blocks(subject, PROCEDURES) {
         let noun = match procedure.kind() {
             BlockKind::Method => "method",
             BlockKind::Form if options.flag("checkForms") => "form",
@@ -74,7 +75,8 @@ fn reduce_procedural_code(subject: &Subject, options: &Options, report: &mut Rep
     let Some(limit) = options.number("maxStatements") else { return };
     for procedure in blocks(subject, &[BlockKind::Form, BlockKind::Function]) {
         let count = length(procedure);
-        if count >= limit { let message = format!("move these {count} statements into a class");
+        if count >= limit {
+            let message = format!("move these {count} statements into a class");
             report.add(procedure.opener().span(), message);
         }
     }
@@ -111,7 +113,8 @@ fn cyclomatic_complexity(subject: &Subject, options: &Options, report: &mut Repo
 pub(super) const NESTING: Rule = Rule {
     name: "nesting",
     summary: "Limit how deep blocks nest",
-    explanation: "`IF`, `CASE`, `DO`, `WHILE`, `LOOP`, `SELECT` and `TRY` count. Only a file's first offence is reported.",
+    explanation: "`IF`, `CASE`, `DO`, `WHILE`, `LOOP`, `SELECT` and `TRY` count. Only a file's first offence is \
+                  reported.",
     bad: "DO 3 TIMES.\n  IF a = 1.\n    WRITE a.\n  ENDIF.\nENDDO.",
     good: "DO 3 TIMES.\n  CHECK a = 1.\n  WRITE a.\nENDDO.",
     example_options: "{ depth: 1 }",
@@ -124,7 +127,10 @@ pub(super) const NESTING: Rule = Rule {
 fn nesting(subject: &Subject, options: &Options, report: &mut Report) {
     let Some(limit) = options.number("depth").filter(|_| subject.is_well_nested()) else { return };
     let counts = |block: &Block| {
-        matches!(block.opener().kind(), Kind::If | Kind::Case | Kind::Do | Kind::While | Kind::Loop | Kind::SelectLoop | Kind::Try)
+        matches!(
+            block.opener().kind(),
+            Kind::If | Kind::Case | Kind::Do | Kind::While | Kind::Loop | Kind::SelectLoop | Kind::Try
+        )
     };
     let is_too_deep = |block: &Block| block.ancestors().filter(counts).count() >= limit;
     if let Some(block) = subject.file.blocks().filter(counts).find(is_too_deep) {

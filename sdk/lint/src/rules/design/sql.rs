@@ -6,7 +6,7 @@ use adtbox_abap::{Node, NodeKind, Statement, StatementKind as Kind, TokenKind};
 
 use super::edits::{between, erase, indent, unchained};
 use super::symbols::{Symbols, is_whole_program};
-use super::walk::{is_any, is_literal};
+use super::walk::is_any;
 use crate::issue::Report;
 use crate::options::Options;
 use crate::subject::Subject;
@@ -44,8 +44,14 @@ fn is_ambiguous(statement: Statement) -> bool {
     is_name
         && match statement.tokens() {
             [_, _] => true,
-            [verb, _, from, source, ..] => { let is_computed = statement.find(NodeKind::Operator).is_some();
-from.is("FROM") && !verb.is("INSERT") && source.kind != TokenKind::At && !is_computed && keywords.nth(1).is_none() }
+            [verb, _, from, source, ..] => {
+                let is_computed = statement.find(NodeKind::Operator).is_some();
+                from.is("FROM")
+                    && !verb.is("INSERT")
+                    && source.kind != TokenKind::At
+                    && !is_computed
+                    && keywords.nth(1).is_none()
+            }
             _ => false,
         }
 }
@@ -73,7 +79,7 @@ pub(super) const SQL_ESCAPE_HOST_VARIABLES: Rule = Rule {
     summary: "Put @ before ABAP variables in SQL",
     explanation: "It tells them from columns, and ABAP Cloud requires it. Applies from release 7.40. A statement's \
                   first target and first operand are reported. The fix escapes all of them and adds the commas that \
-                  are then needed, if the file declares every variable.",
+                  are then needed, if the file declares every variable. SAP then checks the types more strictly.",
     bad: "DATA carrier TYPE scarr.\nSELECT SINGLE carrid carrname FROM scarr INTO CORRESPONDING FIELDS OF carrier.",
     good: "DATA carrier TYPE scarr.\nSELECT SINGLE carrid, carrname FROM scarr INTO CORRESPONDING FIELDS OF @carrier.",
     fixes: true,
@@ -97,8 +103,9 @@ fn sql_escape_host_variables(subject: &Subject, _: &Options, report: &mut Report
         let can_fix = !hosts.is_empty() && subject.release >= Release::V740Sp05 && hosts.iter().all(is_known);
         let mut edits = can_fix.then(|| escapes(statement, &hosts)).flatten();
         let first_of = |kind| hosts.iter().find(|host| host.kind() == kind);
-for host in [NodeKind::SqlTarget, NodeKind::SqlSource].into_iter().filter_map(first_of) {
-report.add(host.span(), MESSAGE).fix(edits.take().into_iter().flatten()); }
+        for host in [NodeKind::SqlTarget, NodeKind::SqlSource].into_iter().filter_map(first_of) {
+            report.add(host.span(), MESSAGE).fix(edits.take().into_iter().flatten());
+        }
     }
     for source in plain_modifications(subject).into_iter().filter_map(|modify| modify.children().nth(1)) {
         report.add(source.span(), MESSAGE);
@@ -107,7 +114,7 @@ report.add(host.span(), MESSAGE).fix(edits.take().into_iter().flatten()); }
 
 fn unescaped(statement: Statement<'_>) -> impl Iterator<Item = Node<'_>> {
     let hosts = statement.descendants().filter(|node| matches!(node.kind(), NodeKind::SqlSource | NodeKind::SqlTarget));
-    hosts.filter(|host| host.first().kind == TokenKind::Word && !is_literal(host.first()))
+    hosts.filter(|host| host.first().kind == TokenKind::Word)
 }
 
 /// An `@` switches on the strict syntax, in which lists have commas.

@@ -72,7 +72,9 @@ fn is_checked(statement: Statement) -> bool {
         return false;
     };
     let is_sql = !matches!(statement.kind(), Kind::ReadTable | Kind::Assign | Kind::Find);
-    let is_target = |symbol: &Token| statement.find_all(NodeKind::Target).any(|it| it.tokens().iter().any(|token| token.is(symbol.text)));
+    let is_target = |symbol: &Token| {
+        statement.find_all(NodeKind::Target).any(|it| it.tokens().iter().any(|token| token.is(symbol.text)))
+    };
     mentions_sy(next.tokens(), "subrc")
         || is_sql && mentions_sy(next.tokens(), "dbcnt")
         || next.tokens().iter().any(|token| token.is("assert_subrc"))
@@ -88,7 +90,11 @@ pub(super) const UNNECESSARY_PRAGMA: Rule = Rule {
                   `sy-subrc` is read next, and `##NEEDED` on a statement that declares nothing.",
     bad: "count = 1 ##NO_TEXT.",
     good: "count = 1.",
-    options: &[RuleOption::flag("allowNoTextGlobal", false, "Accept ##NO_TEXT in a global class definition or interface")],
+    options: &[RuleOption::flag(
+        "allowNoTextGlobal",
+        false,
+        "Accept ##NO_TEXT in a global class definition or interface",
+    )],
     fixes: true,
     check: unnecessary_pragma,
     ..Rule::OFF
@@ -97,13 +103,14 @@ pub(super) const UNNECESSARY_PRAGMA: Rule = Rule {
 fn unnecessary_pragma(subject: &Subject, options: &Options, report: &mut Report) {
     let has_code = |catch: Statement| {
         let ends_handler = |next: Statement| matches!(next.kind(), Kind::Catch | Kind::Cleanup | Kind::EndTry);
-catch.kind() == Kind::Catch && !following(catch).next().is_none_or(ends_handler)
+        catch.kind() == Kind::Catch && !following(catch).next().is_none_or(ends_handler)
     };
     for statement in subject.code() {
         for pragma in statement.pragmas() {
             let is_generated = || {
                 options.flag("allowNoTextGlobal")
-                    && enclosing(statement).any(|block| DEFINITIONS.contains(&block.kind()) && is_global(block.opener()))
+                    && enclosing(statement)
+                        .any(|block| DEFINITIONS.contains(&block.kind()) && is_global(block.opener()))
             };
             let reason = match pragma.text.to_ascii_uppercase().as_str() {
                 _ if is_opaque(statement) || statement.kind() == Kind::MacroContent => continue,
@@ -139,5 +146,5 @@ fn may_be_unneeded(statement: Statement) -> bool {
     is_declaration(statement)
         || statement.find(NodeKind::DefinitionName).is_some()
         || statement.block().is_some_and(|block| block.opener() == statement || block.closer() == Some(statement))
-|| matches!(statement.kind(), Kind::ElseIf | Kind::Else | Kind::When | Kind::WhenOthers | Kind::Interfaces)
+        || matches!(statement.kind(), Kind::ElseIf | Kind::Else | Kind::When | Kind::WhenOthers | Kind::Interfaces)
 }

@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 
 use adtbox_abap::{Block, BlockKind, Node, NodeKind, Statement, StatementKind as Kind, Token, Visibility};
 
-use super::walk::{PROCEDURES, enclosing, is_any, name, same_code};
+use super::walk::{PROCEDURES, enclosing, is_any, name, same_code, start};
 use crate::subject::Subject;
 
 /// A name as a key: letter case and a leading `!` make no difference.
@@ -87,7 +87,7 @@ pub fn members(definition: Block<'_>) -> impl Iterator<Item = (Visibility, State
             Kind::PrivateSection => Visibility::Private,
             _ => Visibility::Public,
         };
-        section.items().map(move |item| (visibility, super::walk::start(item)))
+        section.items().map(move |item| (visibility, start(item)))
     })
 }
 

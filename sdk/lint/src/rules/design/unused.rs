@@ -66,8 +66,9 @@ fn unused_parameters<'a>(subject: &Subject<'a>, signature: Statement<'a>, body: 
         return Vec::new();
     };
     let returns_value = body.body().any(|it| it.kind() == Kind::Return && it.tokens().len() > 1);
-    let is_returned = |node: Node| node.parent().and_then(Node::parent).is_some_and(|it| it.kind() == NodeKind::DefReturning);
-    let unused = parameters.filter(|node| !mentions.has(name(subject, *node)) && !(returns_value && is_returned(*node)));
+    let is_returned =
+        |node: Node| node.parent().and_then(Node::parent).is_some_and(|it| it.kind() == NodeKind::DefReturning);
+    let unused = parameters.filter(|node| !(mentions.has(name(subject, *node)) || returns_value && is_returned(*node)));
     unused.map(|name| Unused { statement: signature, name, is_removable: false }).collect()
 }
 
@@ -76,7 +77,9 @@ fn add_all(subject: &Subject, options: &Options, report: &mut Report, found: Vec
         let name = name(subject, node);
         let end = statement.block().filter(|block| block.opener() == statement && statement.name() == Some(node));
         let mut marked = [statement].into_iter().chain(end.and_then(Block::closer));
-        if !options.lists(SKIP_NAMES.name, name) && !marked.any(|it| is_excused(subject, it, &["##NEEDED"], &["NEEDED"])) {
+        if !options.lists(SKIP_NAMES.name, name)
+            && !marked.any(|it| is_excused(subject, it, &["##NEEDED"], &["NEEDED"]))
+        {
             let edits = is_removable.then(|| remove(subject, statement));
             report.add(node.span(), format!("{name} is never used")).fix(edits.into_iter().flatten());
         }

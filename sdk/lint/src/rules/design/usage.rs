@@ -6,8 +6,8 @@ use std::collections::{HashMap, HashSet};
 
 use adtbox_abap::{Block, BlockKind, Node, NodeKind, Statement, StatementKind as Kind, TokenKind, Visibility};
 
-use super::symbols::{Name, STRUCTURES, is_global, is_opaque, is_whole_program, members};
-use super::walk::{PROCEDURES, blocks, is_literal, name, start};
+use super::symbols::{Name, STRUCTURES, is_component, is_global, is_opaque, is_whole_program, members};
+use super::walk::{PROCEDURES, blocks, is_inside, is_literal, name, start};
 use crate::subject::Subject;
 
 /// The names that some code mentions, other than by declaring them.
@@ -58,7 +58,7 @@ impl<'a> Mentions<'a> {
                 // A dynamic clause, a field catalog or a callback names things in text.
                 let words = token.text.split(|c: char| !(c.is_ascii_alphanumeric() || "_/<>".contains(c)));
                 let is_name = |word: &&str| is_dynamic || word.contains('_') || word.len() + 2 == token.text.len();
-self.names.extend(words.filter(is_name).map(Name::new));
+                self.names.extend(words.filter(is_name).map(Name::new));
             }
         }
     }
@@ -82,7 +82,7 @@ pub fn unused<'a>(subject: &Subject<'a>, kinds: &[Kind], inline: bool) -> Vec<Un
     let mut check = |scope: &mut dyn Iterator<Item = Statement<'a>>, mentions: &Mentions<'a>, is_local: bool| {
         for statement in scope {
             let is_own = |node: &Node| match node.parent().map(Node::kind) {
-                None => kinds.contains(&statement.kind()) && !super::symbols::is_component(statement),
+                None => kinds.contains(&statement.kind()) && !is_component(statement),
                 Some(NodeKind::InlineData | NodeKind::InlineFieldSymbol | NodeKind::Let) => inline,
                 _ => false,
             };
@@ -118,7 +118,7 @@ pub fn unused<'a>(subject: &Subject<'a>, kinds: &[Kind], inline: bool) -> Vec<Un
     {
         let is_global = |it: &Statement| {
             let scopes = [BlockKind::ClassDefinition, BlockKind::Interface, BlockKind::Method, BlockKind::Form];
-            !super::walk::is_inside(*it, &scopes)
+            !is_inside(*it, &scopes)
         };
         check(&mut subject.code().filter(is_global), &mentions, false);
     }
@@ -137,7 +137,9 @@ pub fn complete_classes<'a>(subject: &Subject<'a>) -> impl Iterator<Item = Parts
     let implementations = blocks(subject, &[BlockKind::ClassImplementation]);
     let implementations: HashMap<_, _> = implementations.map(|block| (key(block), block)).collect();
     let definitions = blocks(subject, &[BlockKind::ClassDefinition]);
-    definitions.filter_map(move |definition| Some(Parts { definition, implementation: *implementations.get(&key(definition))? }))
+    definitions.filter_map(move |definition| {
+        Some(Parts { definition, implementation: *implementations.get(&key(definition))? })
+    })
 }
 
 /// The classes whose private members no other code can reach. A global class is never among them: any of its other
@@ -145,6 +147,8 @@ pub fn complete_classes<'a>(subject: &Subject<'a>) -> impl Iterator<Item = Parts
 pub fn closed_classes<'a>(subject: &Subject<'a>) -> impl Iterator<Item = Parts<'a>> {
     complete_classes(subject).filter(|class| {
         let opener = class.definition.opener();
-        !is_global(opener) && opener.child(NodeKind::Friends).is_none() && !class.definition.items().map(start).any(is_opaque)
+        !is_global(opener)
+            && opener.child(NodeKind::Friends).is_none()
+            && !class.definition.items().map(start).any(is_opaque)
     })
 }
