@@ -106,7 +106,7 @@ pub(super) const IMPLEMENT_METHODS: Rule = Rule {
     name: "implement_methods",
     summary: "Implement every method that a class declares",
     explanation: "Checks classes whose definition and implementation are in the same file. Of their interfaces, \
-                  only those in that file are known.",
+                  only those in that file are known. At most 20 methods are named for a class.",
     bad: "CLASS lcl DEFINITION.\n  PUBLIC SECTION.\n    METHODS run.\nENDCLASS.\nCLASS lcl IMPLEMENTATION.\nENDCLASS.",
     good: "CLASS lcl DEFINITION.\n  PUBLIC SECTION.\n    METHODS run.\nENDCLASS.\n\
            CLASS lcl IMPLEMENTATION.\n  METHOD run.\n  ENDMETHOD.\nENDCLASS.",
@@ -114,9 +114,13 @@ pub(super) const IMPLEMENT_METHODS: Rule = Rule {
     ..Rule::WARNING
 };
 
+/// Many classes can share one large interface.
+const MAX_MISSING: usize = 20;
+
 fn implement_methods(subject: &Subject, _: &Options, report: &mut Report) {
     let classes = &subject.outline().classes;
-    let by_name: HashMap<_, _> = classes.iter().map(|class| (Name::new(&class.name), class)).collect();
+    let required: HashMap<_, Vec<_>> =
+        classes.iter().map(|class| (Name::new(&class.name), required_by(subject, class).collect())).collect();
     for class in classes.iter().filter(|_| subject.is_well_nested()) {
         let (Some(definition), Some(implementation)) = (class.definition, class.implementation) else { continue };
         let block = |index| subject.file.statement(index).and_then(Statement::block);
@@ -130,15 +134,13 @@ fn implement_methods(subject: &Subject, _: &Options, report: &mut Report) {
         }
         let done = class.methods.iter().filter(|method| method.implementation.is_some());
         let done: HashSet<_> = done.map(|method| Name::new(&method.name)).collect();
-        let mut required: Vec<_> = required_by(subject, class).map(str::to_owned).collect();
+        let methods_of = |owner| required.get(&Name::new(owner)).into_iter().flatten();
         // `ABSTRACT METHODS` and `PARTIALLY IMPLEMENTED` are additions, and a superclass may have the interface too.
-        let plain = declared.body().filter(|it| it.kind() == Kind::Interfaces && class.superclass.is_none());
-        for used in
-            plain.filter_map(|it| if let [_, used] = it.tokens() { by_name.get(&Name::new(used.text)) } else { None })
-        {
-            required.extend(required_by(subject, used).map(|method| format!("{}~{method}", used.name)));
-        }
-        for method in required.iter().filter(|method| !done.contains(&Name::new(method))) {
+        let plain = declared.body().filter(|it| it.kind() == Kind::Interfaces && it.tokens().len() == 2);
+        let interfaces = plain.filter(|_| class.superclass.is_none()).map(|it| it.tokens()[1].text);
+        let inherited = interfaces.flat_map(|used| methods_of(used).map(move |method| format!("{used}~{method}")));
+        let all = methods_of(&class.name).map(|method| method.to_string()).chain(inherited);
+        for method in all.filter(|method| !done.contains(&Name::new(method))).take(MAX_MISSING) {
             report.add(implementation.name, format!("the method {method} is not implemented"));
         }
     }

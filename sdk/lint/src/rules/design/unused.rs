@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use adtbox_abap::{Block, BlockKind, Node, NodeKind, Statement, StatementKind as Kind, Visibility};
 
 use super::edits::remove;
-use super::symbols::{CLASS_VARIABLES, CONSTANTS, Name, STATICS, VARIABLES, members};
+use super::symbols::{CLASS_VARIABLES, CONSTANTS, Name, STATICS, STRUCTURES, VARIABLES, members};
 use super::usage::{Mentions, Reach, Unused, closed_classes, complete_classes, unused};
 use super::walk::{blocks, is_any, is_excused, name, start};
 use crate::issue::Report;
@@ -73,15 +73,16 @@ fn unused_parameters<'a>(subject: &Subject<'a>, signature: Statement<'a>, body: 
 }
 
 fn add_all(subject: &Subject, options: &Options, report: &mut Report, found: Vec<Unused>) {
-    for Unused { statement, name: node, is_removable } in found {
-        let name = name(subject, node);
-        let end = statement.block().filter(|block| block.opener() == statement && statement.name() == Some(node));
-        let mut marked = [statement].into_iter().chain(end.and_then(Block::closer));
-        if !options.lists(SKIP_NAMES.name, name)
-            && !marked.any(|it| is_excused(subject, it, &["##NEEDED"], &["NEEDED"]))
-        {
-            let edits = is_removable.then(|| remove(subject, statement));
-            report.add(node.span(), format!("{name} is never used")).fix(edits.into_iter().flatten());
+    for together in found.chunk_by(|a, b| a.statement == b.statement) {
+        let statement = together[0].statement;
+        let structure = statement.block().filter(|block| STRUCTURES.contains(&block.kind()));
+        let mut marked = [statement].into_iter().chain(structure.and_then(Block::closer));
+        if marked.any(|it| is_excused(subject, it, &["##NEEDED"], &["NEEDED"])) {
+            continue;
+        }
+        for unused in together.iter().filter(|unused| !options.lists(SKIP_NAMES.name, name(subject, unused.name))) {
+            let edits = unused.is_removable.then(|| remove(subject, statement)).into_iter().flatten();
+            report.add(unused.name.span(), format!("{} is never used", name(subject, unused.name))).fix(edits);
         }
     }
 }
