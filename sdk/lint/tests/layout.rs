@@ -163,3 +163,9 @@ fn columns_line_up_after_the_longest_name() {
     )]);
     rule("align_pseudo_comments").fixes(&[("WRITE a. \"#EC CI_SUBRC", &format!("{:58}\"#EC CI_SUBRC", "WRITE a."))]);
 }
+
+#[test]
+fn a_long_statement_is_fixed_in_one_run() {
+    let sum = |operator: &str| format!("a = 1{}.", format!("\n  {operator}1").repeat(500));
+    rule("double_space").fixes(&[(&sum("+  "), &sum("+ "))]);
+}

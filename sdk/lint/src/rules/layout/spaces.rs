@@ -130,15 +130,17 @@ fn double_space(subject: &Subject, options: &Options, report: &mut Report) {
             && !matches!(statement.kind(), Unknown | MacroCall | MacroContent | Methods | Events)
     };
     for statement in subject.code().filter(is_checked) {
-        let found = neighbours(statement.tokens()).filter(is_wide).find(|(left, right)| {
+        let found = neighbours(statement.tokens()).filter(is_wide).filter(|(left, right)| {
             (left.is_keyword()
                 || matches!(left.kind, TokenKind::Symbol | TokenKind::Plus | TokenKind::Dash | TokenKind::BracketOpen))
                 && right.kind != TokenKind::ParenClose
                 && !options.lists("skipKeywords", left.text)
                 && subject.text(gap(left, right)).trim().is_empty()
         });
-        if let Some((left, right)) = found {
-            add(gap(left, right), &format!("after `{}`", left.text));
+        let mut found = found.peekable();
+        if let Some((left, right)) = found.peek() {
+            let issue = report.add(gap(left, right), format!("more than one space after `{}`", left.text));
+            issue.fix(found.map(|(left, right)| Edit::replace(gap(left, right), " ")));
         }
     }
 }
