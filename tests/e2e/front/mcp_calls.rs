@@ -68,7 +68,7 @@ fn filler_arguments_count_as_absent() {
     let plain = mcp.call("SAPRead", hello());
     let filled = json!({
         "type": "PROG", "name": "ZHELLO", "version": "", "group": null, "versionUri": " ", "include": "definitions",
-        "format": "invented", "maxResults": 0, "expand_includes": false, "grep": "",
+        "maxResults": "invented", "expand_includes": false, "grep": "",
     });
     assert_eq!(mcp.call("SAPRead", filled), plain);
 
