@@ -20,13 +20,15 @@ pub struct Report {
     pub fail_on: Option<Severity>,
     /// Whatever was not checked, and why. Every format shows these as errors.
     pub gaps: Vec<String>,
+    /// What was left out on purpose. SARIF shows these as notes, and they never change the verdict.
+    pub omissions: Vec<String>,
     /// How many findings a baseline took out.
     pub in_baseline: usize,
 }
 
 impl Report {
     pub fn new(tool: impl Into<String>, findings: Vec<Finding>, fail_on: Option<Severity>) -> Self {
-        Self { tool: tool.into(), findings, fail_on, gaps: Vec::new(), in_baseline: 0 }
+        Self { tool: tool.into(), findings, fail_on, gaps: Vec::new(), omissions: Vec::new(), in_baseline: 0 }
     }
 
     /// Whether the finding reaches the threshold.

@@ -47,8 +47,9 @@ impl Report {
     }
 
     fn sarif_invocation(&self) -> Value {
-        let gaps: Vec<_> = self.gaps.iter().map(|gap| json!({ "level": "error", "message": message(gap) })).collect();
-        json!({ "executionSuccessful": gaps.is_empty(), "toolExecutionNotifications": gaps })
+        let said = self.gaps.iter().map(|gap| ("error", gap)).chain(self.omissions.iter().map(|it| ("note", it)));
+        let said: Vec<_> = said.map(|(level, text)| json!({ "level": level, "message": message(text) })).collect();
+        json!({ "executionSuccessful": self.gaps.is_empty(), "toolExecutionNotifications": said })
     }
 }
 

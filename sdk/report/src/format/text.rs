@@ -23,7 +23,8 @@ pub enum Colour {
 }
 
 impl Colour {
-    fn paint(self, style: &str, text: &str) -> String {
+    /// The text as one printable line, in an ANSI style such as `1;31`.
+    pub fn paint(self, style: &str, text: &str) -> String {
         let text = printable_line(text);
         match self {
             Self::Off => text.into_owned(),

@@ -1,6 +1,7 @@
 mod abapgit;
 mod baseline;
 mod formats;
+mod markup;
 
 use adtbox_report::{Finding, Position, Report, Severity};
 
