@@ -92,9 +92,7 @@ fn exit_or_check(subject: &Subject, options: &Options, report: &mut Report) {
         }
     }
     if !options.flag("allowCheck") {
-        // Without a space, `check( ... )` calls a method.
-        let is_call = |check: &Statement| check.colon().is_none() && !check.first().space_after();
-        for check in subject.statements(Kind::Check).filter(|check| !is_call(check)).filter(offends) {
+        for check in subject.statements(Kind::Check).filter(offends) {
             let edit = guard_clause(subject, check);
             report.add(check.span(), "CHECK is outside a loop: use IF and RETURN").fix(unchained(check, edit));
         }

@@ -2,7 +2,7 @@
 
 use adtbox_abap::{Node, NodeKind, Statement, StatementKind as Kind};
 
-use super::naming::pattern;
+use super::naming::{inline_names, pattern};
 use super::symbols::{CLASS_VARIABLES, CONSTANTS, STATICS, TYPES, VARIABLES};
 use super::walk::name;
 use crate::issue::Report;
@@ -37,7 +37,8 @@ fn forbidden_identifier(subject: &Subject, options: &Options, report: &mut Repor
 pub(super) const NO_PREFIXES: Rule = Rule {
     name: "no_prefixes",
     summary: "Do not encode the scope or the type in a name",
-    explanation: "Clean ABAP advises against such prefixes. Do not combine this rule with those that require them.",
+    explanation: "Clean ABAP advises against such prefixes. Do not combine this rule with those that require them. \
+                  A pattern sees the `!` before a parameter, so the default one does not match there.",
     bad: "DATA lv_count TYPE i.",
     good: "DATA count TYPE i.",
     options: &[
@@ -55,29 +56,25 @@ pub(super) const NO_PREFIXES: Rule = Rule {
 };
 
 fn no_prefixes(subject: &Subject, options: &Options, report: &mut Report) {
-    for (statement, node) in subject.nodes(NodeKind::DefinitionName) {
-        let is_among = |kinds: &[Kind]| kinds.contains(&statement.kind());
-        let option = match node.parent().map(Node::kind) {
-            Some(NodeKind::InlineData) => "data",
-            Some(NodeKind::InlineFieldSymbol) => "fieldSymbols",
-            Some(NodeKind::Parameter) if is_among(&[Kind::Methods]) => "methodParameters",
-            None if is_among(VARIABLES) || is_among(CLASS_VARIABLES) => "data",
-            None if is_among(STATICS) => "statics",
-            None if is_among(&[Kind::FieldSymbol]) => "fieldSymbols",
-            None if is_among(CONSTANTS) => "constants",
-            None if is_among(TYPES) => "types",
-            _ => continue,
-        };
-        let name = name(subject, node);
-        let is_question = || {
-            let typing = node.parent().and_then(|parameter| parameter.child(NodeKind::TypeReference));
-            name.get(..3).is_some_and(|start| start.eq_ignore_ascii_case("is_"))
-                && typing.is_some_and(|typing| typing.last().is("abap_bool"))
-        };
-        if options.patterns(option).iter().any(|prefix| prefix.is_match(name))
-            && !(options.flag("allowIsPrefixBoolean") && is_question())
-        {
-            report.add(node.span(), format!("leave out the prefix of {name}"));
+    let named = |kinds| subject.statements_of(kinds).filter_map(Statement::name);
+    let inline = |kind| inline_names(subject, kind).map(|(_, node)| node);
+    let is_question = |parameter: &Node| {
+        let typing = parameter.child(NodeKind::TypeReference).filter(|typing| typing.last().is("abap_bool"));
+        let start = parameter.child(NodeKind::DefinitionName).and_then(|node| name(subject, node).get(..3));
+        options.flag("allowIsPrefixBoolean") && typing.and(start).is_some_and(|start| start.eq_ignore_ascii_case("is_"))
+    };
+    let parameters = subject.statements(Kind::Methods).flat_map(|method| method.find_all(NodeKind::Parameter));
+    let parameters = parameters.filter(|it| !is_question(it)).filter_map(|it| it.child(NodeKind::DefinitionName));
+    let mut check = |option, names: &mut dyn Iterator<Item = Node>| {
+        let [prefix] = options.patterns(option) else { return };
+        for node in names.filter(|node| prefix.is_match(subject.text(node.span()))) {
+            report.add(node.span(), format!("leave out the prefix of {}", name(subject, node)));
         }
-    }
+    };
+    check("data", &mut named(VARIABLES).chain(named(CLASS_VARIABLES)).chain(inline(NodeKind::InlineData)));
+    check("statics", &mut named(STATICS));
+    check("fieldSymbols", &mut named(&[Kind::FieldSymbol]).chain(inline(NodeKind::InlineFieldSymbol)));
+    check("constants", &mut named(CONSTANTS));
+    check("types", &mut named(TYPES));
+    check("methodParameters", &mut { parameters });
 }
