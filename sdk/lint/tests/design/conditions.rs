@@ -20,6 +20,8 @@ fn not_moves_into_the_comparison() {
         ("CHECK NOT a IN b AND NOT a BETWEEN 1 AND 2.", "CHECK a NOT IN b AND a NOT BETWEEN 1 AND 2."),
         ("CHECK NOT a > 1 OR NOT a CS 'x' OR NOT a NE 1.", "CHECK a <= 1 OR a NS 'x' OR a EQ 1."),
         ("CHECK NOT a O b.", "CHECK NOT a O b."),
+        ("CHECK NOT: a = 1, b = 1.", "CHECK NOT: a = 1, b = 1."),
+        ("CHECK: NOT a = 1, b = 1.", "CHECK: a <> 1, b = 1."),
     ]);
 }
 

@@ -4,7 +4,7 @@ use std::cell::LazyCell;
 
 use adtbox_abap::{Block, BlockKind, Branch, Item, Node, NodeKind, Statement, StatementKind as Kind};
 
-use super::edits::{cased, negation};
+use super::edits::{cased, is_unshared, negation};
 use super::symbols::Symbols;
 use super::walk::{assignment, contents, following, is_any, mentions_sy, only, outermost, same_code};
 use crate::issue::Report;
@@ -31,7 +31,9 @@ fn prefer_xsdbool(subject: &Subject, _: &Options, report: &mut Report) {
     let symbols = LazyCell::new(|| Symbols::of(subject));
     for (statement, call) in subject.nodes(NodeKind::MethodCall).filter(|(_, call)| call.first().is("boolc")) {
         let is_stored = assignment(statement).is_some_and(|(target, source)| {
-            source.span() == call.span() && symbols.has_type(subject.text(target.span()), &["abap_bool"])
+            statement.colon().is_none()
+                && source.span() == call.span()
+                && symbols.has_type(subject.text(target.span()), &["abap_bool"])
         });
         let edit = is_stored.then(|| Edit::replace(call.first().span(), cased("XSDBOOL", call.first())));
         report.add(call.first().span(), "use xsdbool instead of boolc").fix(edit);
@@ -66,7 +68,7 @@ fn use_bool_expression(subject: &Subject, _: &Options, report: &mut Report) {
             report.add(opener.span(), format!("use {function} instead of this IF")).fix(edit);
         }
     }
-    for (_, cond) in subject.nodes(NodeKind::Constructor).filter(|(_, node)| node.first().is("COND")) {
+    for (statement, cond) in subject.nodes(NodeKind::Constructor).filter(|(_, node)| node.first().is("COND")) {
         let parts: Vec<_> = cond.children().take(5).collect();
         let (typing, condition, holds) = match parts[..] {
             [typing, condition, then] if truth(then) == Some(true) => (typing, condition, true),
@@ -77,7 +79,7 @@ fn use_bool_expression(subject: &Subject, _: &Options, report: &mut Report) {
             _ => continue,
         };
         // `#` may stand for a string, which `abap_false` leaves empty just as `xsdbool` does.
-        let is_flag = can_fix && is_any(typing.first(), &["#", "abap_bool"]);
+        let is_flag = can_fix && is_unshared(statement, cond.span()) && is_any(typing.first(), &["#", "abap_bool"]);
         let edit = is_flag.then(|| Edit::replace(cond.span(), call(condition, holds, cond.first())));
         report
             .add(

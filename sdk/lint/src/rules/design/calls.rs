@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use adtbox_abap::{BlockKind, Node, NodeKind, Statement, StatementKind as Kind, Token, TokenKind};
 
-use super::edits::{between, cased, erase, span_of, unchained};
+use super::edits::{between, cased, erase, is_unshared, span_of, unchained};
 use super::symbols::{CLASS_VARIABLES, DEFINITIONS, Name, Symbols, declarations, procedure};
 use super::walk::{blocks, enclosing, name, only, same_code};
 use crate::issue::Report;
@@ -235,7 +235,7 @@ fn prefix_is_current_class(subject: &Subject, options: &Options, report: &mut Re
             let is_visible = is_method
                 || class.kind() != BlockKind::ClassImplementation && !locals.contains(&Name::new(member.text));
             let span = prefix.span().to(arrow.span());
-            let edit = is_visible.then(|| Edit::delete(span));
+            let edit = (is_visible && is_unshared(statement, span)).then(|| Edit::delete(span));
             report.add(span, format!("{} can be left out", subject.text(span))).fix(edit);
         }
     }

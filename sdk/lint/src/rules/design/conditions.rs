@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use adtbox_abap::{BlockKind, Node, NodeKind, Statement, StatementKind as Kind, Token, TokenKind};
 
-use super::edits::{between, cased, erase, opposite, span_of};
+use super::edits::{between, cased, erase, is_unshared, opposite, span_of};
 use super::walk::{ancestors, blocks, is_any, only, operand};
 use crate::issue::Report;
 use crate::options::Options;
@@ -71,10 +71,12 @@ pub(super) const PREFER_IS_NOT: Rule = Rule {
 };
 
 fn prefer_is_not(subject: &Subject, _: &Options, report: &mut Report) {
-    for (_, comparison) in subject.nodes(NodeKind::Comparison).filter(|(_, node)| is_negated(*node)) {
+    for (statement, comparison) in subject.nodes(NodeKind::Comparison).filter(|(_, node)| is_negated(*node)) {
         let is_predicate_call = comparison.own_tokens().count() == 1 && only(comparison.children()).is_some();
         if !is_predicate_call && !is_in_where(comparison) {
-            let edits = opposite(subject, comparison).map(|edit| [erase(subject, comparison.first().span()), edit]);
+            let edits = opposite(subject, comparison)
+                .filter(|_| is_unshared(statement, comparison.span()))
+                .map(|edit| [erase(subject, comparison.first().span()), edit]);
             report.add(comparison.span(), "negate the comparison itself").fix(edits.into_iter().flatten());
         }
     }
@@ -133,16 +135,19 @@ fn many_parentheses(subject: &Subject, _: &Options, report: &mut Report) {
         let mut groups = ancestors(*node).filter(|outer| outer.kind() == NodeKind::SubCondition);
         !is_required(*node) && groups.all(is_required)
     };
-    for (_, group) in subject.nodes(NodeKind::SubCondition).filter(is_outer) {
+    for (statement, group) in subject.nodes(NodeKind::SubCondition).filter(is_outer) {
         let Some(part) = group.child(NodeKind::Condition).and_then(|inner| only(inner.children())) else { continue };
-        let can_unwrap = !(is_negated(group) && is_negated(part));
+        let can_unwrap = !(is_negated(group) && is_negated(part)) && is_unshared(statement, group.span());
         let parentheses = span_of(&group.tokens()[usize::from(is_negated(group))..]);
         let edits = unwrap(subject, group).filter(|_| can_unwrap);
         report.add(parentheses, "these parentheses hold a single condition").fix(edits);
     }
-    for (_, condition) in subject.nodes(NodeKind::Condition).filter(|(_, node)| has_idle_groups(*node)).filter(is_outer)
+    for (statement, condition) in
+        subject.nodes(NodeKind::Condition).filter(|(_, node)| has_idle_groups(*node)).filter(is_outer)
     {
-        let edits = groups(condition).flat_map(|group| unwrap(subject, group));
+        let edits = groups(condition)
+            .filter(|_| is_unshared(statement, condition.span()))
+            .flat_map(|group| unwrap(subject, group));
         report.add(condition.span(), "the operators are all the same, so the parentheses can go").fix(edits);
     }
     let first_operands = subject.nodes(NodeKind::Comparison).filter_map(|(_, node)| node.children().next());

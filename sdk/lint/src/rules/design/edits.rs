@@ -60,6 +60,11 @@ pub fn unchained(statement: Statement, edits: impl IntoIterator<Item = Edit>) ->
     edits.into_iter().filter(move |_| is_alone)
 }
 
+/// Whether some code of a statement is its own, and does not start in a prefix that it shares with a chain.
+pub fn is_unshared(statement: Statement, code: Span) -> bool {
+    statement.colon().is_none_or(|colon| colon.start < code.start)
+}
+
 /// The text of the opposite of a `Condition`.
 pub fn negation(subject: &Subject, condition: Node, like: &Token) -> String {
     let text = subject.text(condition.span());
