@@ -78,7 +78,7 @@ fn indentation_follows_blocks_and_branches() {
         .finds(&[(screen, &[2])])
         .options("{ selectionScreenBlockIndentation: true }")
         .finds(&[(screen, &[])]);
-    rule("start_at_tab").finds(&[(" WRITE: a,\n   b.\n \" c\nWRITE a. WRITE b.", &[1])]);
+    rule("start_at_tab").finds(&[(" WRITE: a,\n   b.\n \" c\nWRITE a. WRITE b.\n\tWRITE c.", &[1])]);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use adtbox_abap::{Block, BlockKind, Item, Statement, StatementKind, TokenKind};
 
 use super::case::Generated;
-use super::{move_to, sentences, starts_line};
+use super::{blanks_before, move_to, sentences, starts_line};
 use crate::issue::Report;
 use crate::options::Options;
 use crate::subject::Subject;
@@ -205,7 +205,8 @@ fn start_at_tab(subject: &Subject, _: &Options, report: &mut Report) {
     };
     for statement in sentences(subject).filter(|statement| !is_exempt(statement)) {
         let first = statement.first();
-        if first.start.column % STEP == 0 && starts_line(subject, first.start) {
+        let has_tab = || subject.text(blanks_before(subject, first.start)).contains('\t');
+        if first.start.column % STEP == 0 && starts_line(subject, first.start) && !has_tab() {
             report.add(first.span(), "the statement starts after an odd number of spaces");
         }
     }
