@@ -44,3 +44,8 @@ fn abapdoc_stands_directly_before_a_declaration() {
     rule("abapdoc_html_tag").finds(&[("\"! <p class=\"shorttext\">a < b</p><br/>\n\"! <line>\n\" <b>", &[2])]);
     rule("abapdoc_leading_at").finds(&[("\"! @parameter a | a@b\n\"!@see b", &[2])]);
 }
+
+#[test]
+fn check_comments_keeps_the_last_issues() {
+    rule("check_comments").options("{ maxIssuesPerFile: 2 }").finds(&[(&"WRITE a. \" why\n".repeat(3), &[2, 3])]);
+}

@@ -24,7 +24,9 @@ fn check_comments(subject: &Subject, options: &Options, report: &mut Report) {
     if options.flag("allowEndOfLine") {
         return;
     }
-    for comment in comments(subject).filter(|comment| !starts_line(subject, comment.start)) {
+    let trailing: Vec<_> = comments(subject).filter(|comment| !starts_line(subject, comment.start)).collect();
+    // Beyond `maxIssuesPerFile`, abaplint keeps the last ones for this rule.
+    for comment in trailing.into_iter().rev() {
         if !comment.text.starts_with("\"#EC") && !comment.text.starts_with("\"##") {
             report.add(comment.span(), "move this comment to the line before");
         }
