@@ -26,10 +26,11 @@ pub fn explain(name: &str) -> Result<Output> {
 }
 
 fn unknown(name: &str) -> Error {
-    let shares_a_word = |rule: &&str| name.split('_').any(|word| word.len() > 3 && rule.contains(word));
-    let similar: Vec<_> = sorted_rules().iter().map(|rule| rule.name).filter(shares_a_word).take(5).collect();
-    let guess = if similar.is_empty() { String::new() } else { format!("did you mean {}? ", similar.join(" or ")) };
-    Error::new(code::USAGE_ERROR, format!("adtbox has no rule `{name:.80}`"))
+    let typed = format!("{name:.80}");
+    let scored = adtbox_lint::rules().map(|rule| (strsim::jaro_winkler(&typed, rule.name), rule.name));
+    let nearest = scored.filter(|(score, _)| *score > 0.85).max_by(|a, b| a.0.total_cmp(&b.0));
+    let guess = nearest.map(|(_, rule)| format!("did you mean {rule}? ")).unwrap_or_default();
+    Error::new(code::USAGE_ERROR, format!("adtbox has no rule `{typed}`"))
         .with_hint(format!("{guess}`--explain {EVERY_RULE}` shows every rule"))
 }
 

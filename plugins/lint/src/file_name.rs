@@ -38,8 +38,12 @@ const DEFINITIONS: &[(&str, Result<&str, &str>)] = &[
     ("extend ", Ok(CDS)),
 ];
 
-/// `given` is a path, an object's name or nothing. The error says what the source is, if no rule reads that.
+/// `given` is a path, an object's name or nothing. The error says why no rule can read the source.
 pub fn for_source(given: Option<&str>, source: &str) -> Result<String, String> {
+    // It would be one line, and a comment at its start would hide all the rest.
+    if !source.trim_end().contains('\n') && source.trim_end().contains('\r') {
+        return Err("its lines end in CR alone; save it with LF or CRLF".to_owned());
+    }
     let language = given.and_then(Language::of);
     let has_type = |path| last_segment(path).matches('.').count() > 1;
     if let Some(path) = given.filter(|path| language.is_some_and(|it| it == Language::Cds || has_type(path))) {

@@ -24,13 +24,13 @@ fn no_file_to_lint_exits_3() {
 
 /// CLI-94
 #[test]
-#[ignore = "needs the rule parser_error"]
 fn a_lone_file_that_cannot_be_judged_exits_3_with_no_report() {
     let utf_16: Vec<u8> = format!("\u{feff}{CLEAN}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let nested = format!("REPORT z.\n{}", "DO.\n".repeat(5000));
     let cases = [
         ("z.abap", LATIN_1, "line 2 is not UTF-8"),
         ("z.abap", &utf_16, "line 1 is not UTF-8"),
+        ("z.abap", b"* note\rWRITE 'open.\r", "CR alone"),
         ("z.abap", nested.as_bytes(), "exceeds the limit of 100"),
         ("z.bdef.asbdef", b"managed;\ndefine behavior for Z {}\n", "it is a behavior definition"),
     ];

@@ -22,7 +22,6 @@ fn is_saved(env: &Env, source: &str) -> bool {
 
 /// TOOL-14
 #[test]
-#[ignore = "needs the rule parser_error"]
 fn what_sap_is_sure_to_reject_is_not_written() {
     let env = Env::new().writable();
     let create = json!({ "action": "create", "type": "PROG", "name": "ZBROKEN", "source": BROKEN });
@@ -46,7 +45,6 @@ fn style_never_blocks_even_as_an_error() {
 }
 
 #[test]
-#[ignore = "needs the rule parser_error"]
 fn a_statement_that_the_grammar_does_not_know_is_written_with_a_warning() {
     let env = Env::new().writable();
     let source = format!("REPORT zhello.\n{}", "SELECT NEWFANGLED FROM t ( a ) INTO INTO @b.\n".repeat(12));
@@ -56,7 +54,6 @@ fn a_statement_that_the_grammar_does_not_know_is_written_with_a_warning() {
 
 /// TOOL-14
 #[test]
-#[ignore = "needs the rule parser_error"]
 fn what_abap_cloud_forbids_blocks_only_there() {
     let source = "CLASS lcl_a IMPLEMENTATION.\n  METHOD run.\n    CALL SCREEN 100.\n  ENDMETHOD.\nENDCLASS.\n";
     let cloud = Env::with(Options { profile: Profile::Btp, ..Options::default() }).writable();
@@ -67,7 +64,6 @@ fn what_abap_cloud_forbids_blocks_only_there() {
 
 /// SAP_LINT_BEFORE_WRITE
 #[test]
-#[ignore = "needs the rule parser_error"]
 fn the_call_overrides_the_setting_both_ways() {
     let env = Env::new().writable();
     env.call("SAPWrite", with(update(BROKEN), "lintBeforeWrite", false)).ok();

@@ -41,7 +41,6 @@ fn fail_on_names_the_least_severity_that_exits_1() {
 }
 
 #[test]
-#[ignore = "needs the rule parser_error"]
 fn seeded_mistakes_are_errors_on_their_lines() {
     let cases = [
         ("a.prog.abap", "REPORT a.\nDATA total TYPE i\ntotal = 1.\n", "2 parser_error"),
@@ -105,7 +104,6 @@ fn the_standard_input_and_oddly_named_files_are_known_by_their_content() {
 }
 
 #[test]
-#[ignore = "needs the rule parser_error"]
 fn line_ends_a_bom_letter_case_and_other_scripts_change_no_finding() {
     let source = "REPORT zmixed.\n* note \nIF sy-subrc = 0.\n  WRITE 'text'\nENDIF.\n";
     let expected = found(&with_files(&[("z.abap", source)]), "z.abap");
@@ -125,7 +123,7 @@ fn line_ends_a_bom_letter_case_and_other_scripts_change_no_finding() {
 fn explain_describes_a_rule_and_suggests_one_for_a_slip() {
     let env = offline();
     env.line("lint --explain abaplint.LINE_LENGTH").ok().says("## line_length").says("| `length` | `120` |");
-    env.line("lint --explain line_lenght").exits(2).says("did you mean").says("line_length");
+    env.line("lint --explain line_lenght").exits(2).says("did you mean line_length?");
     env.line("lint").exits(2).says("usage: adtbox lint PATHS");
 }
 

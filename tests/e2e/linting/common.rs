@@ -13,7 +13,7 @@ pub const TIDIED: &str = "REPORT zuntidy.\nWRITE 'hello'.\n";
 /// An error of `parser_error` on line 2, which SAP is sure to reject.
 pub const BROKEN: &str = "REPORT zbroken.\nWRITE 'hello.\n";
 /// Valid from 7.40 on.
-pub const MODERN: &str = "REPORT zmodern.\nDATA(total) = 1.\nWRITE total.\n";
+pub const MODERN: &str = "REPORT zmodern.\nsy-tabix = CONV i( 1 ).\n";
 
 /// A machine that knows of no SAP system, and logs nothing but remarks.
 pub fn offline() -> Env {

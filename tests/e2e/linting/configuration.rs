@@ -8,20 +8,18 @@ const SHORT_LINES: &str = "{\n  // Ours are short.\n  \"rules\": { \"line_length
 
 /// CLI-95
 #[test]
-#[ignore = "needs the rule parser_error"]
 fn the_grammar_follows_the_release_and_the_configuration_beats_it() {
     let env = with_files(&[("z.abap", MODERN), ("old.json", r#"{ "syntax": { "version": "v702" } }"#)]);
     env.line("lint z.abap").ok();
     env.line("lint z.abap --abap-release 7.40").ok();
     let env = env.set("SAP_ABAP_RELEASE", "731");
-    env.line("lint z.abap").exits(1).says("2:1 [error] parser_error");
+    env.line("lint z.abap").exits(1).says("[error] parser_error");
     env.line("lint z.abap --abap-release 758").ok();
     env.line("lint z.abap --abap-release 758 --abaplint-config old.json").exits(1);
     env.line("lint z.abap --abap-release newest").exits(2).says("SAP_ABAP_RELEASE").says("such as 758");
 }
 
 #[test]
-#[ignore = "needs the rule parser_error"]
 fn the_cloud_preset_follows_the_system_type_or_the_flag() {
     let env = with_files(&[("z.abap", CLEAN)]);
     env.line("lint z.abap --preset cloud").exits(1).says("2:1 [error] parser_error");

@@ -26,7 +26,6 @@ fn files_are_fixed_once_and_keep_their_line_ends_and_bom() {
 }
 
 #[test]
-#[ignore = "needs the rule parser_error"]
 fn what_has_no_fix_remains_and_decides_the_exit() {
     let env = with_files(&[("z.abap", "REPORT z.  \nWRITE 'hello.\n")]);
     env.line("lint z.abap --fix").exits(1).says("[error] parser_error").never_says("whitespace_end");
@@ -53,7 +52,6 @@ fn a_file_that_cannot_be_written_is_named_and_is_no_pass() {
 }
 
 #[test]
-#[ignore = "needs the rule parser_error"]
 fn the_standard_input_is_fixed_to_stdout() {
     let env = with_files(&[("z.abap", UNTIDY)]);
     let crlf = |source: &str| source.replace('\n', "\r\n");

@@ -16,7 +16,6 @@ fn rule_list(env: &Env) -> Value {
 
 /// SAPLint, TOOL-1
 #[test]
-#[ignore = "needs the rule parser_error"]
 fn lint_gives_arc1_s_array_and_issues_are_no_error() {
     let env = Env::new();
     let result = env.mcp().call("SAPLint", with(lint_of(UNTIDY), "name", "ZUNTIDY"));
@@ -46,7 +45,6 @@ fn a_rule_that_we_lack_is_named_beside_the_issues() {
 }
 
 #[test]
-#[ignore = "needs the rule parser_error"]
 fn a_source_that_cannot_be_linted_is_an_error_and_not_an_empty_list() {
     let env = offline();
     let table = "@EndUserText.label: 'x'\ndefine table ztab { key id : abap.int4; }";
@@ -72,7 +70,6 @@ fn list_rules_needs_no_sap_and_says_what_it_assumes() {
 
 /// SAP_ABAP_RELEASE
 #[test]
-#[ignore = "needs the rule parser_error"]
 fn what_sap_says_beats_the_setting_which_stands_when_sap_does_not_answer() {
     let facts = |env: &Env| {
         let list = rule_list(env);

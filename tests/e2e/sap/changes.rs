@@ -26,7 +26,9 @@ fn each_type_is_created_updated_activated_and_deleted_on_each_release() {
         for (kind, name, source) in OBJECTS {
             let stored = |version| env.sap.source(kind, name, "main", version).map(|it| it.trim_end().to_owned());
             let object = json!({ "type": kind, "name": name });
-            let action = |action| with(object.clone(), "action", action);
+            // ABAP Cloud has no programs, which the linter knows and the simulator does not.
+            let is_linted = (profile, kind) != (Profile::Btp, "PROG");
+            let action = |action| with(with(object.clone(), "action", action), "lintBeforeWrite", is_linted);
             assert_succeeded(&mcp.call("SAPWrite", with(action("create"), "source", source)));
             assert_eq!(stored(Version::Inactive).as_deref(), Some(source.trim_end()));
 
