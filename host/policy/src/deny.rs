@@ -8,7 +8,11 @@ const CUSTOM_PREFIX: &str = "Custom_";
 const ALL_CUSTOM: &str = "Custom_*";
 
 #[derive(Clone, Debug, Default)]
-pub struct DenyList(Vec<String>);
+pub struct DenyList {
+    patterns: Vec<String>,
+    /// Tools, each with the setting that turns it off.
+    switched_off: Vec<(&'static str, &'static str)>,
+}
 
 impl DenyList {
     /// Checks each pattern against the loaded pairs of tool and action, so that a typo cannot deny nothing.
@@ -38,11 +42,21 @@ impl DenyList {
                 return Err(format!("`{pattern}` matches no action; {tool} has {}", own.join(", ")));
             }
         }
-        Ok(Self(patterns))
+        Ok(Self { patterns, switched_off: Vec::new() })
+    }
+
+    pub fn switch_off(&mut self, tool: &'static str, setting: &'static str) {
+        self.switched_off.push((tool, setting));
     }
 
     pub fn check(&self, tool: &str, action: &str) -> Result<()> {
-        match self.0.iter().find(|pattern| matches(pattern, tool, action)) {
+        if let Some((_, setting)) = self.switched_off.iter().find(|(own, _)| *own == tool) {
+            return Err(denial(
+                format!("{tool} is turned off by {setting}"),
+                "whoever runs adtbox can set it to `auto`",
+            ));
+        }
+        match self.patterns.iter().find(|pattern| matches(pattern, tool, action)) {
             Some(pattern) => Err(denial(
                 format!("Action '{tool}.{action}' is denied by server policy (SAP_DENY_ACTIONS)"),
                 format!("whoever runs adtbox can remove `{pattern}` from SAP_DENY_ACTIONS"),
@@ -52,7 +66,7 @@ impl DenyList {
     }
 
     pub fn patterns(&self) -> &[String] {
-        &self.0
+        &self.patterns
     }
 }
 

@@ -39,6 +39,24 @@ impl Ledger {
         result
     }
 
+    /// For work that notes its own results. If the call ends before it does, `step` is of unknown outcome.
+    pub async fn watch<T>(&self, step: String, work: impl Future<Output = T>) -> Result<T> {
+        self.check_certain()?;
+        locked(&self.0).in_flight = Some(step);
+        let result = work.await;
+        locked(&self.0).in_flight = None;
+        Ok(result)
+    }
+
+    pub fn note_done(&self, step: String) {
+        locked(&self.0).done.push(step);
+    }
+
+    /// The sentence that a failing call's error gets, unless the error holds it already.
+    pub fn done_so_far(&self) -> Option<String> {
+        summary_of(&locked(&self.0).done)
+    }
+
     /// Only a failure that leaves the outcome open is kept.
     pub fn note_failure(&self, error: &Error) {
         if error.is(code::OUTCOME_UNKNOWN) {
@@ -59,6 +77,8 @@ impl Ledger {
     pub fn settle<T>(&self, result: Result<T>) -> Result<T> {
         let Entries { done, in_flight, unknown_outcome, stranded_locks } = std::mem::take(&mut *locked(&self.0));
         let mut error = match (unknown_outcome, result) {
+            // A plugin may say more than the host does, but not less.
+            (Some(kept), Err(own)) if own.code == kept.code && own.message.contains(&kept.message) => own,
             (Some(error), _) | (None, Err(error)) => error,
             (None, Ok(value)) if stranded_locks.is_empty() => return Ok(value),
             (None, Ok(_)) => Error::new(code::LOCK_NOT_RELEASED, "the work was done, but unlocking failed"),
@@ -67,15 +87,12 @@ impl Ledger {
         if in_flight.is_some() && !error.is(code::INTERRUPTED) {
             error.code = code::OUTCOME_UNKNOWN.into();
         }
+        let untold = summary_of(&done).filter(|summary| !error.message.contains(summary));
         let mut add = |line: String| error.message.extend(["\n", &line]);
         if let Some(step) = &in_flight {
             add(format!("The outcome of `{step}` is unknown: it was under way, and was not repeated."));
         }
-        if !done.is_empty() {
-            let more = done.len().checked_sub(MAX_LISTED + 1).map(|more| format!(" and {} more", more + 1));
-            let listed = done[..done.len().min(MAX_LISTED)].join(", ");
-            add(format!("Already done, and not undone: {listed}{}.", more.unwrap_or_default()));
-        }
+        untold.into_iter().for_each(&mut add);
         stranded_locks.iter().for_each(|lock| add(format!("A lock may remain on {lock}.")));
         let advice = [
             in_flight.map(|_| "read the object to see what SAP has now"),
@@ -85,4 +102,10 @@ impl Ledger {
         error.hint = (!hints.is_empty()).then(|| hints.join("; "));
         Err(error)
     }
+}
+
+fn summary_of(done: &[String]) -> Option<String> {
+    let more = done.len().checked_sub(MAX_LISTED + 1).map(|more| format!(" and {} more", more + 1));
+    let listed = done[..done.len().min(MAX_LISTED)].join(", ");
+    (!done.is_empty()).then(|| format!("Already done, and not undone: {listed}{}.", more.unwrap_or_default()))
 }

@@ -21,6 +21,7 @@ mod registry;
 mod sandbox;
 mod system;
 pub mod system_check;
+mod transports;
 
 pub use admission::Verdict;
 pub use call::{Limits, Progress, ProgressSink};

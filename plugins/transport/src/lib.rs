@@ -1,9 +1,11 @@
 //! The transport family: SAPTransport, and the commands of `adtbox transport`.
 
+mod changes;
 mod check;
 mod choices;
 mod commands;
 pub mod diff;
+pub mod release;
 pub mod requests;
 mod table;
 
@@ -20,6 +22,11 @@ const TRANSPORT: Tool = Tool::new(
         check::HISTORY,
         choices::LAYERS,
         choices::TARGETS,
+        changes::CREATE,
+        release::RELEASE,
+        changes::DELETE,
+        changes::REMOVE_OBJECT,
+        changes::REASSIGN,
     ],
 );
 
@@ -28,11 +35,16 @@ adtbox_sdk::export! {
         .tools(&[
             TRANSPORT,
             commands::TOOL,
+            release::TOOL,
         ])
         .commands(&[
             commands::LIST,
             commands::GET,
             commands::INFO,
             commands::DIFF,
+            changes::CREATE_COMMAND,
+            release::COMMAND,
+            changes::DELETE_COMMAND,
+            changes::REASSIGN_COMMAND,
         ])
 }

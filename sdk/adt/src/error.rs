@@ -113,6 +113,8 @@ pub mod code {
         LINT_FAILED,
         /// Something is still inactive after activation.
         ACTIVATION_FAILED,
+        /// A transport request was not released: SAP refused, it holds inactive objects, or it changed meanwhile.
+        RELEASE_BLOCKED,
         /// A change was sent and no answer says whether it happened. It was not repeated.
         OUTCOME_UNKNOWN,
         /// A request or the whole call ran out of time.

@@ -37,6 +37,7 @@ pub mod objects;
 mod output;
 pub mod system;
 pub mod tools;
+pub mod transports;
 
 pub use adtbox_adt::{
     AdtPath, Error, ObjectRef, Part, Request, Response, Result, code, normalize_source, percent_decode, reply,

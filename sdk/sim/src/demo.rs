@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::endpoints::create;
+use crate::endpoints::{create, transports};
 use crate::kinds::*;
 use crate::repository::{
     Key, MAIN, Object, Package, Part, Repository, RequestStatus, Revision, TEST_CLASSES, Task, Time, TransportRequest,
@@ -97,7 +97,8 @@ pub fn repository() -> Repository {
             description: description.to_owned(),
             owner: USER.to_owned(),
             status,
-            tasks: vec![Task { number: task.to_owned(), owner: USER.to_owned(), objects }],
+            target: transports::TARGET.to_owned(),
+            tasks: vec![Task { objects, ..Task::new(task, USER) }],
         };
         (number.to_owned(), request)
     });

@@ -25,6 +25,7 @@ mod xml;
 use std::io;
 use std::net::SocketAddr;
 
+pub use endpoints::transports::ReleaseScript;
 pub use fault::{Fault, FaultAction};
 pub use log::LoggedRequest;
 pub use options::{Options, Profile, Quirks, UnknownProfile};
@@ -128,6 +129,22 @@ impl Simulator {
             Some(())
         });
         assert!(stored.is_some(), "the simulator has no {kind} {name}");
+    }
+
+    /// Says what happens when this request or task is released.
+    pub fn script_release(&self, number: &str, script: ReleaseScript) {
+        self.server.shared.system().states.transports.scripts.insert(number.to_owned(), script);
+    }
+
+    /// Adds a request of [`USER`] whose one task holds these objects, and gives the numbers of both.
+    pub fn add_request(&self, description: &str, objects: &[(&str, &str)]) -> [String; 2] {
+        self.with_repository(|repository| {
+            let mut request = repository.add_request(description, USER, endpoints::transports::TARGET);
+            request.tasks[0].objects.extend(objects.iter().map(|(kind, name)| Key::new(kind, name)));
+            let numbers = [request.number.clone(), request.tasks[0].number.clone()];
+            repository.requests.insert(request.number.clone(), request);
+            numbers
+        })
     }
 
     /// Locks an object from an editor that stays open, even through [`Self::expire_sessions`].

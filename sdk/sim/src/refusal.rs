@@ -34,6 +34,7 @@ pub enum Refusal {
         handle: String,
     },
     IncludeMissing(String),
+    TransportAbsent(String),
     RequestNotModifiable(String),
     HeldByRequest {
         key: Key,
@@ -172,6 +173,14 @@ impl Refusal {
                 let text = format!("{class:=<30}CCAU does not have any inactive version");
                 Exception::new(500, "ExceptionResourceSaveFailure", text)
                     .german(format!("{class:=<30}CCAU hat keine inaktive Fassung"))
+            }
+            Self::TransportAbsent(number) => {
+                let text = format!("Resource Transport Request/Task {number} does not exist.");
+                Exception::new(404, "ExceptionResourceNotFound", text).t100(
+                    RESOURCE,
+                    "002",
+                    &["Transport Request/Task", &number],
+                )
             }
             Self::RequestNotModifiable(request) => {
                 let text = format!("Request {request} does not exist or is already released");

@@ -163,6 +163,11 @@ impl Part {
         }
     }
 
+    /// The active source, unless the last version in the history has the same text.
+    pub fn unversioned(&self) -> Option<&Revision> {
+        self.active.as_ref().filter(|active| self.history.last().is_none_or(|last| last.text != active.text))
+    }
+
     pub fn activate(&mut self) {
         self.active = self.inactive.take().or(self.active.take());
     }
@@ -201,10 +206,26 @@ pub struct TransportRequest {
     pub description: String,
     pub owner: String,
     pub status: RequestStatus,
+    /// Empty for a local request.
+    #[serde(default)]
+    pub target: String,
     pub tasks: Vec<Task>,
 }
 
 impl TransportRequest {
+    pub fn listed_tasks(&self) -> impl Iterator<Item = &Task> {
+        self.tasks.iter().filter(|task| task.status != TaskStatus::Folded)
+    }
+
+    pub fn is_open(&self, task: &Task) -> bool {
+        self.status == RequestStatus::Modifiable && task.status == TaskStatus::Modifiable
+    }
+
+    /// The number that a task's objects are locked in.
+    pub fn holder_of<'a>(&'a self, task: &'a Task) -> &'a str {
+        if self.is_open(task) { &task.number } else { &self.number }
+    }
+
     pub fn task_with(&self, key: &Key) -> Option<&Task> {
         self.tasks.iter().find(|task| task.objects.contains(key))
     }
@@ -215,6 +236,26 @@ pub struct Task {
     pub number: String,
     pub owner: String,
     pub objects: BTreeSet<Key>,
+    /// Without meaning once the request is released.
+    #[serde(default)]
+    pub status: TaskStatus,
+}
+
+impl Task {
+    pub fn new(number: &str, owner: &str) -> Self {
+        let (objects, status) = Default::default();
+        Self { number: number.to_owned(), owner: owner.to_owned(), objects, status }
+    }
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum TaskStatus {
+    #[default]
+    Modifiable,
+    Released,
+    /// Released, and no longer shown.
+    Folded,
 }
 
 impl Repository {
@@ -278,18 +319,30 @@ impl Repository {
             .filter(|request| request.status == RequestStatus::Modifiable)
             .find(|request| request.number == number || request.tasks.iter().any(|task| task.number == number))
             .ok_or_else(|| Refusal::RequestNotModifiable(number.to_owned()))?;
-        match request.tasks.iter_mut().find(|task| task.owner == user) {
+        match request.tasks.iter_mut().find(|task| task.owner == user && task.status == TaskStatus::Modifiable) {
             Some(task) => _ = task.objects.insert(key),
-            None => request.tasks.push(Task {
-                number: spare_number,
-                owner: user.to_owned(),
-                objects: BTreeSet::from([key]),
-            }),
+            None => request.tasks.push(Task { objects: BTreeSet::from([key]), ..Task::new(&spare_number, user) }),
         }
         Ok(())
     }
 
-    fn next_number(&self) -> String {
+    /// A new request has one empty task.
+    pub fn add_request(&mut self, description: &str, owner: &str, target: &str) -> TransportRequest {
+        let mut request = TransportRequest {
+            number: self.next_number(),
+            description: description.to_owned(),
+            owner: owner.to_owned(),
+            status: RequestStatus::Modifiable,
+            target: target.to_owned(),
+            tasks: Vec::new(),
+        };
+        self.requests.insert(request.number.clone(), request.clone());
+        request.tasks.push(Task::new(&self.next_number(), owner));
+        self.requests.insert(request.number.clone(), request.clone());
+        request
+    }
+
+    pub fn next_number(&self) -> String {
         let prefix = format!("{SYSTEM_ID}K");
         let tasks = self.requests.values().flat_map(|request| &request.tasks);
         let numbers = self.requests.keys().chain(tasks.map(|task| &task.number));

@@ -35,6 +35,7 @@ pub const AREAS: &[Area] = &[
     atc::AREA,
     monitoring::AREA,
     formatter::AREA,
+    transports::AREA,
 ];
 
 /// What the areas remember between requests.
@@ -44,6 +45,7 @@ pub struct States {
     pub atc: atc::State,
     pub monitoring: monitoring::State,
     pub formatter: formatter::State,
+    pub transports: transports::State,
 }
 
 const QUERIES: &[Route<ServiceHandler>] = &[
@@ -57,7 +59,6 @@ const QUERIES: &[Route<ServiceHandler>] = &[
     ("GET", "repository/objectstructure", outline::generic),
     ("GET", "packages/*", packages::read),
     ("GET", "activation/inactiveobjects", activation::inactive_objects),
-    ("POST", "cts/transportchecks", transports::check),
 ];
 
 const COMMANDS: &[Route<ServiceHandler>] = &[("POST", "activation", activation::activate)];
@@ -78,6 +79,7 @@ const OBJECT_ROUTES: &[Route<ObjectHandler>] = &[
 const CLASS_ROUTES: &[Route<ObjectHandler>] = &[
     ("POST", "includes", create::class_include),
     ("POST", "includes/*", create::class_include),
+    ("GET", "transports", transports::holder),
     ("GET", "includes/*", source::read),
     ("PUT", "includes/*", edit::write),
     ("GET", "includes/*/versions", versions::feed),

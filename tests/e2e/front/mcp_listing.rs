@@ -39,7 +39,7 @@ fn a_system_label_must_be_one_short_line() {
 #[test]
 fn the_default_list_is_small_and_holds_only_reading_tools() {
     let tools = json!(Env::new().mcp().tools());
-    assert_eq!(column(&tools, "name"), ["SAPRead", "SAPSearch", "SAPLint", "SAPDiagnose"]);
+    assert_eq!(column(&tools, "name"), ["SAPRead", "SAPSearch", "SAPLint", "SAPDiagnose", "SAPTransport"]);
     assert!(tools.as_array().unwrap().iter().all(|tool| tool["annotations"]["readOnlyHint"] == true));
     assert!(tools.to_string().len() < 22_000);
 }

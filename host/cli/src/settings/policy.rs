@@ -34,7 +34,10 @@ impl Settings {
         };
         let invalid = |setting| move |problem: String| self.invalid(setting, &format!("cannot be used: {problem}"));
         let denied = self.deny_patterns().and_then(|patterns| DenyList::parse(patterns, &registry.actions()));
-        let denied = denied.map_err(invalid(&table::DENY_ACTIONS))?;
+        let mut denied = denied.map_err(invalid(&table::DENY_ACTIONS))?;
+        if !self.choice(&table::FEATURE_TRANSPORT, &[("on", true), ("off", false), ("auto", true)])? {
+            denied.switch_off("SAPTransport", table::FEATURE_TRANSPORT.name);
+        }
         let tools = denied.patterns().iter().filter_map(|pattern| pattern.split('.').next());
         for absent in tools.filter(|tool| !tool.ends_with('*') && registry.tool(tool).is_err()) {
             self.warn(format!("SAP_DENY_ACTIONS names {absent}, which no plugin has now"));

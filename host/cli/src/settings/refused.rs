@@ -28,7 +28,6 @@ pub const UNSUPPORTED: &[(&str, &[&str])] = &[
     ("SAP_FEATURE_UI5", AUTO),
     ("SAP_FEATURE_UI5REPO", AUTO),
     ("SAP_FEATURE_FLP", AUTO),
-    ("SAP_FEATURE_TRANSPORT", AUTO),
     ("SAP_FEATURE_HANA", AUTO),
     ("SAP_BTP_SERVICE_KEY", &[]),
     ("SAP_BTP_SERVICE_KEY_FILE", &[]),

@@ -124,7 +124,7 @@ settings! {
         /// Allow the effect `sql`: free SQL.
         ALLOW_FREE_SQL = "SAP_ALLOW_FREE_SQL".default("false");
         /// With the master switch, allow the effect `transport`: changing transport requests.
-        ALLOW_TRANSPORT_WRITES = "SAP_ALLOW_TRANSPORT_WRITES".default("false");
+        ALLOW_TRANSPORT_WRITES = "SAP_ALLOW_TRANSPORT_WRITES".default("false").in_demo("true");
         /// With the master switch, allow the effect `git`: changing Git repositories.
         ALLOW_GIT_WRITES = "SAP_ALLOW_GIT_WRITES".default("false");
         /// With the master switch, let plugins run classes and reports. No package pattern binds that code.
@@ -135,8 +135,10 @@ settings! {
         POLICY = "ADTBOX_POLICY".reach(Reach::EnvironmentOnly);
         /// The packages open to changes, with commas: `ZFOO`, `Z*`, `ZFOO/**` (with all below it) or `*`.
         ALLOWED_PACKAGES = "SAP_ALLOWED_PACKAGES".default("$TMP").in_demo("*");
-        /// The transport requests that may record changes: `DEVK900001` or `DEVK9*`. Empty means all.
+        /// The transport requests that may record changes or be changed: `DEVK900001` or `DEVK9*`. Empty means all.
         ALLOWED_TRANSPORTS = "SAP_ALLOWED_TRANSPORTS";
+        /// `off` hides and refuses SAPTransport and its commands. `on` and `auto` offer them.
+        FEATURE_TRANSPORT = "SAP_FEATURE_TRANSPORT".default("auto");
         /// `Tool`, `Tool.action`, `Tool.prefix*` or `Custom_*` with commas, or the path of a JSON array of them
         /// (starting with `/`, `./`, `../`, `~/` or a drive letter).
         DENY_ACTIONS = "SAP_DENY_ACTIONS";

@@ -6,6 +6,7 @@ mod files;
 mod objects;
 mod system;
 mod tools;
+mod transports;
 pub(crate) mod wasi;
 
 use adtbox_adt::{Error, Result, code};

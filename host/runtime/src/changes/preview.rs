@@ -38,8 +38,12 @@ struct Change {
     name: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     include: Option<&'static str>,
-    package: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    package: Option<String>,
     transport: Option<String>,
+    /// For a change to a transport request, what it comes to.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    detail: Option<String>,
     /// Empty if the source would stay as it is.
     #[serde(skip_serializing_if = "Option::is_none")]
     diff: Option<String>,
@@ -68,6 +72,17 @@ impl Preview {
         Error::new(code::DRY_RUN_INCOMPLETE, format!("a dry run cannot see past `{step}`"))
     }
 
+    /// A step that changes a request or a task, which has no package and no diff.
+    pub fn add_transport_step(
+        &mut self,
+        (action, kind, name): (&'static str, &'static str, &str),
+        request: Option<&str>,
+        detail: String,
+    ) {
+        let (name, transport, detail) = (name.to_owned(), request.map(String::from), Some(detail));
+        self.changes.push(Change { action, kind, name, include: None, package: None, transport, detail, diff: None });
+    }
+
     pub fn note_failure(&mut self, error: &Error) {
         if !error.is(code::DRY_RUN_INCOMPLETE) && self.failures.len() < MAX_FAILURES && !self.failures.contains(error) {
             self.failures.push(error.clone());
@@ -80,10 +95,12 @@ impl Preview {
 
     pub fn outcome(&self) -> Outcome {
         let mut text = String::from("Dry run: nothing was changed.\n");
-        for Change { action, kind, name, include, package, transport, diff } in &self.changes {
+        for Change { action, kind, name, include, package, transport, detail, diff } in &self.changes {
             let include = include.map(|part| format!(" include {part}")).unwrap_or_default();
             let transport = transport.as_ref().map(|id| format!(", transport {id}")).unwrap_or_default();
-            _ = writeln!(text, "\nWould {action} {kind} {name}{include} (package {package}{transport})");
+            let place = package.as_ref().map(|package| format!("package {package}{transport}"));
+            let detail = place.as_deref().or(detail.as_deref()).unwrap_or_default();
+            _ = writeln!(text, "\nWould {action} {kind} {name}{include} ({detail})");
             text.push_str(
                 diff.as_deref().map_or("", |diff| if diff.is_empty() { "The source is the same.\n" } else { diff }),
             );
@@ -137,7 +154,8 @@ impl Call {
                     kind: object.kind().code,
                     name: object.name().to_owned(),
                     include: (part != Part::Main).then(|| part.as_str()),
-                    package: planned.package.clone(),
+                    package: Some(planned.package.clone()),
+                    detail: None,
                     transport: planned.transport.clone().filter(|_| step.edited().is_some()),
                     diff,
                 });

@@ -98,6 +98,7 @@ const INTERFACES: &[(&str, &str)] = &[
     ("objects", "have objects locked and changed, within its effects"),
     ("system", "learn the system's release and features, and the SAP user's name"),
     ("tools", "call the tools that are granted to it"),
+    ("transports", "have transport requests created, released, changed and deleted, within its effects"),
     ("wasi", "clocks and random numbers, but no file, network or variable"),
 ];
 

@@ -6,7 +6,7 @@ use crate::routes::{AREAS, Call, Outcome};
 use crate::xml::{ATOM, Element, Namespace, namespace};
 use crate::{Profile, SYSTEM_ID, kinds};
 
-use super::{code, packages};
+use super::{code, packages, transports};
 
 const APP: Namespace = namespace("app", "http://www.w3.org/2007/app");
 const COMPATIBILITY: Namespace = namespace("compatibility", "http://www.sap.com/adt/compatibility");
@@ -14,10 +14,9 @@ const COMPATIBILITY: Namespace = namespace("compatibility", "http://www.sap.com/
 /// Path, title, term and category. SAP itself spells it "respository".
 pub type Service = (&'static str, &'static str, &'static str, &'static str);
 
-pub const SERVICES: [Service; 7] = [
+pub const SERVICES: [Service; 6] = [
     ("activation", "Activation", "activationruns", "activation"),
     ("activation/inactiveobjects", "Inactive Objects", "inactiveobjects", "activation"),
-    ("cts/transportchecks", "Transport Checks", "transportchecks", "cts"),
     ("repository/informationsystem/search", "Search", "search", "respository"),
     ("repository/nodestructure", "Node Structure", "nodestructure", "respository"),
     ("repository/objectstructure", "Object Structure", "objectstructure", "respository"),
@@ -25,7 +24,7 @@ pub const SERVICES: [Service; 7] = [
 ];
 
 pub fn core(call: &mut Call, _: &[&str]) -> Outcome {
-    let graph = service(("compatibility/graph", "Compatibility graph", "graph", "compatibility"));
+    let graph = service(("compatibility/graph", "Compatibility graph", "graph", "compatibility"), call.profile);
     service_document(call, [workspace("Compatibility", [graph])])
 }
 
@@ -39,7 +38,7 @@ pub fn full(call: &mut Call, _: &[&str]) -> Outcome {
     let packages = packages::media_types(profile)
         .map(|accepted| collection("packages", "Package", accepted, ("devck", "http://www.sap.com/wbobj/packages")));
     let objects = workspace("Repository Objects", types.chain(packages));
-    let services = AREAS.iter().flat_map(|area| (area.collections)(profile)).map(service);
+    let services = AREAS.iter().flat_map(|area| (area.collections)(profile)).map(|it| service(it, profile));
     service_document(call, [objects, workspace("Services", services)])
 }
 
@@ -52,8 +51,9 @@ fn workspace(title: &str, collections: impl IntoIterator<Item = Element>) -> Ele
     Element::new("app:workspace").leaf("atom:title", title).children(collections)
 }
 
-fn service((path, title, term, category): Service) -> Element {
+fn service((path, title, term, category): Service, profile: Profile) -> Element {
     let accepted = code::ACCEPTED.iter().find(|(own, _)| *own == path).map(|(_, media_type)| *media_type);
+    let accepted = accepted.or(transports::accepted(path, profile));
     collection(path, title, accepted.as_slice(), (term, &format!("http://www.sap.com/adt/categories/{category}")))
 }
 

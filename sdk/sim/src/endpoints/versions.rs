@@ -30,7 +30,13 @@ pub fn feed(call: &mut Call, address: &Address, captures: &[&str]) -> Outcome {
         .declare(&[ATOM, CORE])
         .leaf("atom:title", format!("Version List of {} ({})", object.name, object.object_type.kind))
         .leaf("atom:updated", updated)
-        .children(numbered(part).map(|(id, revision)| entry(call, &base, &id, revision)));
+        .children(numbered(part).map(|(id, revision)| {
+            // The active source belongs to the open request in which it was changed.
+            let holder =
+                call.repository.holder(&object.transport_key()).filter(|_| part.unversioned() == Some(revision));
+            let request = revision.request.clone().or(holder.map(|request| request.number.clone()));
+            entry(call, &base, &id, &Revision { request, ..revision.clone() })
+        }));
     Ok(Reply::xml(call.request.negotiate(&[FEED])?, &feed))
 }
 

@@ -1,15 +1,17 @@
 //! The Transport Organizer: requests, their tasks and objects, and release reports.
 
 mod entry;
+mod evidence;
 mod release;
 mod saved_search;
 mod tree;
 mod value_help;
 
 pub use entry::{Entry, Subject};
+pub use evidence::{Confirmation, Evidence, Level, Outcome, Release};
 pub use release::{ReleaseMessage, ReleaseReport};
 pub use saved_search::SavedSearch;
-pub use tree::{Phase, Task, Transport};
+pub use tree::{Contents, Phase, Task, Transport};
 pub use value_help::Choice;
 
 use crate::xml::Element;

@@ -1,6 +1,6 @@
 //! What SAP says about a release. It can be wrong either way, so it proves nothing alone.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::NAMESPACE;
 use crate::reply::{Severity, non_empty};
@@ -9,7 +9,7 @@ use crate::{Response, Result};
 
 const CHECK_RUN: &str = "http://www.sap.com/adt/checkrun";
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct ReleaseReport {
     pub reporter: String,
@@ -22,7 +22,7 @@ pub struct ReleaseReport {
     pub messages: Vec<ReleaseMessage>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ReleaseMessage {
     /// `error`, `warning` or `info`.
     pub severity: String,

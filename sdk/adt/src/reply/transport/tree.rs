@@ -1,6 +1,6 @@
 //! Requests with their tasks.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use serde::Serialize;
 
@@ -9,6 +9,8 @@ use crate::xml::Element;
 use crate::{AdtPath, Error, Request, Response, Result, code};
 
 const TREE: &str = "application/vnd.sap.adt.transportorganizertree.v1+xml";
+
+pub type Contents = BTreeMap<String, BTreeSet<String>>;
 
 /// What a status letter means.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -117,6 +119,16 @@ impl Transport {
         Ok(Self { id, description, owner, status, kind, target, target_desc, tasks, objects })
     }
 
+    /// The number in the reply to either way of creating a request.
+    pub fn parse_created(response: Response) -> Result<String> {
+        let text = response.clone().text()?;
+        let number = match text.trim().strip_prefix("/com.sap.cts/object_record/") {
+            Some(number) => Some(number.to_owned()).filter(|it| is_transport_id(it)),
+            None => Self::parse_all(response)?.pop().map(|request| request.id),
+        };
+        number.ok_or_else(|| Error::invalid_response("it names no request"))
+    }
+
     pub fn not_found(id: &str) -> Error {
         Error::new(code::NOT_FOUND, format!("Transport {id} not found.")).with_hint("check the number with a list")
     }
@@ -144,6 +156,15 @@ impl Transport {
         let holders = self.tasks.iter().map(|task| (&task.id, &task.objects)).chain([(&self.id, &self.objects)]);
         let entries = holders.flat_map(|(id, objects)| objects.iter().map(move |entry| (id.as_str(), entry)));
         entries.filter(|(_, entry)| !entry.is_remark())
+    }
+
+    /// Each number with the keys of the objects that it holds. Equal contents are equal here.
+    pub fn contents(&self) -> Contents {
+        let mut contents: Contents = self.ids().map(|id| (id.to_owned(), BTreeSet::new())).collect();
+        for (holder, entry) in self.entries() {
+            contents.entry(holder.to_owned()).or_default().insert(entry.key());
+        }
+        contents
     }
 
     /// An object that several tasks hold counts once.

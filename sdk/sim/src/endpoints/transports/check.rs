@@ -1,18 +1,9 @@
 //! Which request a change would go into.
 
-use crate::http::{ADT_ROOT, ASX, Reply};
-use crate::kinds::gui_uri;
+use crate::http::{ASX, Reply};
 use crate::repository::{Key, TransportRequest, is_local, software_component};
 use crate::routes::{Address, Call, Outcome};
 use crate::xml::{Element, Node, flag};
-
-pub fn request_uri(number: &str) -> String {
-    format!("{ADT_ROOT}cts/transportrequests/{number}")
-}
-
-pub fn request_gui_uri(number: &str) -> String {
-    gui_uri("%20%20%20%20rq", number)
-}
 
 pub fn check(call: &mut Call, _: &[&str]) -> Outcome {
     call.request.expect_content_type(&[ASX])?;
@@ -50,6 +41,20 @@ pub fn check(call: &mut Call, _: &[&str]) -> Outcome {
         .leaf("TADIRDEVC", &package)
         .leaf("URI", body.field("URI"));
     Ok(Reply::asx("transport.service.checkData", data))
+}
+
+/// Has the shape of a lock's reply, and no body if no request holds the class.
+pub fn holder(call: &mut Call, address: &Address, _: &[&str]) -> Outcome {
+    call.request.negotiate(&[ASX])?;
+    let Some(request) = call.repository.holder(&call.object(address)?.transport_key()) else {
+        return Ok(Reply::empty(200));
+    };
+    let data = Element::new("DATA")
+        .leaf("LOCK_HANDLE", "")
+        .leaf("CORRNR", &request.number)
+        .leaf("CORRUSER", &request.owner)
+        .leaf("CORRTEXT", &request.description);
+    Ok(Reply::asx("lock.result2", data))
 }
 
 fn object_key(element: &str, name_field: &str, key: &Key) -> Element {

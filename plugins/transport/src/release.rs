@@ -1,0 +1,100 @@
+//! Releasing. The host submits and gathers the proof; anything short of proof is an error here.
+
+use std::time::Duration;
+
+use adtbox_report::printable_line;
+use adtbox_sdk::reply::transport::{Outcome, Release, Transport};
+use adtbox_sdk::serde_json::json;
+use adtbox_sdk::{Command, Error, Flag, Output, Result, Tool, action, arguments, code, transports};
+
+/// The command has a tool of its own, so that it can take arguments that a model has no use for.
+pub const TOOL: Tool =
+    Tool::new("TransportReleaseCommand", "Release a request.", &[RELEASE_BY_COMMAND]).command_only("SAPTransport");
+
+pub const COMMAND: Command =
+    Command::new("transport release", "TransportReleaseCommand", "Release a request or a task, and wait for proof")
+        .positionals(&["id"])
+        .flags(&[
+            Flag::new("recursive", "action").sets("release_recursive").description("Release its open tasks first."),
+            Flag::new("timeout", "timeoutSeconds"),
+        ])
+        .presets(&[("action", "release")])
+        .asks("Release {id}? This cannot be undone.");
+
+#[arguments]
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reach {
+    Release,
+    ReleaseRecursive,
+}
+
+#[arguments]
+#[derive(Clone, Copy, PartialEq)]
+pub enum ResultFormat {
+    Legacy,
+    Structured,
+}
+
+#[arguments]
+pub struct ReleaseArguments {
+    action: Reach,
+    id: String,
+    #[arg(default = "legacy")]
+    result_format: ResultFormat,
+    #[arg(default = 300, min = 1, max = 1800)]
+    timeout_seconds: u32,
+}
+
+/// irreversible; the latter with its tasks.
+#[action(names("release", "release_recursive"), effects(transport), destructive)]
+pub fn release(ReleaseArguments { action, id, result_format, timeout_seconds }: ReleaseArguments) -> Result<Output> {
+    output(submit(&id, action, timeout_seconds, None)?, result_format)
+}
+
+#[arguments]
+pub struct CommandArguments {
+    action: Reach,
+    /// A request or task.
+    id: String,
+    /// How many seconds to wait for proof.
+    #[arg(default = 300, min = 1, max = 1800)]
+    timeout_seconds: u32,
+}
+
+/// Release it.
+#[action(names("release", "release_recursive"), effects(transport), destructive)]
+fn release_by_command(CommandArguments { action, id, timeout_seconds }: CommandArguments) -> Result<Output> {
+    output(submit(&id, action, timeout_seconds, None)?, ResultFormat::Legacy)
+}
+
+/// With `checked`, the host releases only if the tasks and objects are still exactly those. A dry run gives nothing.
+pub fn submit(id: &str, reach: Reach, seconds: u32, checked: Option<&Transport>) -> Result<Option<Release>> {
+    transports::release(id, reach == Reach::ReleaseRecursive, Duration::from_secs(seconds.into()), checked)
+}
+
+pub fn output(release: Option<Release>, format: ResultFormat) -> Result<Output> {
+    let Some(release) = release else { return Ok(Output::default()) };
+    let text = if format == ResultFormat::Structured { json!(release).to_string() } else { text(&release) };
+    let (code, hint) = match release.outcome {
+        Outcome::Released => return Output::text(text).with_data(&release),
+        Outcome::Blocked if release.recursive => (code::RELEASE_BLOCKED, "remove the cause, and release it again"),
+        Outcome::Blocked => (code::RELEASE_BLOCKED, "remove the cause; a request's tasks must be released before it"),
+        Outcome::Timeout | Outcome::Unknown => {
+            (code::OUTCOME_UNKNOWN, "nothing was sent twice; get the request to see what SAP has now")
+        }
+    };
+    // A hint would follow the JSON, and programs parse it.
+    Err(Error { hint: (format == ResultFormat::Legacy).then(|| hint.to_owned()), ..Error::new(code, text) })
+}
+
+fn text(release: &Release) -> String {
+    let mut lines = vec![release.message.clone()];
+    if release.verified && release.reports.iter().any(|report| !report.released) {
+        lines.push("SAP reported a failure, but the request read back as released.".to_owned());
+    }
+    for report in &release.reports {
+        lines.extend((!report.released).then(|| format!("  {}", printable_line(&report.status_text))));
+        lines.extend(report.messages.iter().map(|it| format!("  - {}: {}", it.severity, printable_line(&it.text))));
+    }
+    lines.join("\n")
+}
