@@ -10,4 +10,5 @@ mod installing;
 mod linting;
 mod sap;
 mod support;
+mod transport;
 mod unit;

@@ -94,7 +94,7 @@ pub struct RemoveArguments {
     name: String,
 }
 
-/// pgmid, type, name from `id`.
+/// by pgmid, type, name.
 #[action(effects(transport), destructive)]
 pub fn remove_object(RemoveArguments { id, pgmid, kind, name }: RemoveArguments) -> Result<Output> {
     let (id, object) = (transport_id(&id)?, [pgmid, kind, name].map(|it| it.trim().to_uppercase()).join(" "));
@@ -114,7 +114,7 @@ pub struct ReassignArguments {
     recursive: bool,
 }
 
-/// `id` to `owner`.
+/// to owner.
 #[action(effects(transport), idempotent)]
 pub fn reassign(ReassignArguments { id, owner, recursive }: ReassignArguments) -> Result<Output> {
     let (id, owner) = (transport_id(&id)?, owner.trim().to_uppercase());

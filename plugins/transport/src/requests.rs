@@ -24,7 +24,7 @@ pub struct GetArguments {
     pub id: String,
 }
 
-/// tasks and objects of `id`.
+/// tasks and objects.
 #[action(names("get"), effects(read), idempotent)]
 pub fn get_request(arguments: GetArguments) -> Result<Output> {
     let id = transport_id(&arguments.id)?;
@@ -99,7 +99,7 @@ pub struct ListArguments {
     pub max_results: u32,
 }
 
-/// requests by user and status.
+/// by user and status.
 #[action(names("list"), effects(read), idempotent)]
 pub fn list_requests(arguments: ListArguments) -> Result<Output> {
     let Listing { requests, notes } = list(arguments.user.as_deref(), &arguments.status)?;

@@ -15,7 +15,7 @@ const ABAP_NAME: &str = "(/[A-Z0-9]{1,8}/)?[A-Z$][A-Z0-9_=<>-]{0,20}";
 type Parser = fn(Response) -> adtbox_adt::Result<()>;
 
 /// Each parser with a small reply that it accepts.
-const REPLIES: [(Parser, &str); 11] = [
+const REPLIES: [(Parser, &str); 15] = [
     (
         |it| Activation::parse(it).map(drop),
         r#"<messages xmlns="http://www.sap.com/abapxml/checklist"><msg/></messages>"#,
@@ -29,10 +29,15 @@ const REPLIES: [(Parser, &str); 11] = [
     (|it| Metadata::parse(it).map(drop), r#"<a xmlns:c="http://www.sap.com/adt/core" c:name="Ä"><c:packageRef/></a>"#),
     (|it| LockGrant::parse(it).map(drop), VALUES),
     (|it| TransportCheck::parse(it).map(drop), VALUES),
+    (|it| transport::Transport::parse_all(it).map(drop), ORGANIZER),
+    (|it| transport::Transport::parse_created(it).map(drop), ORGANIZER),
+    (|it| transport::ReleaseReport::parse_all(it).map(drop), ORGANIZER),
+    (|it| transport::Choice::parse_all(it).map(drop), r#"<namedItemList xmlns="http://www.sap.com/adt/nameditem"/>"#),
     (|it| Package::parse_subpackages(it).map(drop), VALUES),
 ];
 const REFERENCES: &str =
     r#"<objectReferences xmlns="http://www.sap.com/adt/core"><objectReference/></objectReferences>"#;
+const ORGANIZER: &str = r#"<t:root xmlns:t="http://www.sap.com/cts/adt/tm"><t:request t:number="K1"/></t:root>"#;
 const VALUES: &str =
     r#"<abap xmlns="http://www.sap.com/abapxml"><values><DATA><LOCK_HANDLE>1</LOCK_HANDLE></DATA></values></abap>"#;
 

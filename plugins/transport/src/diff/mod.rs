@@ -101,7 +101,7 @@ pub struct DiffArguments {
     limit: u32,
 }
 
-/// its source changes; mind baselineStatus.
+/// source changes; mind baselineStatus.
 #[action(names("diff"), effects(read), idempotent)]
 pub fn diff_page(DiffArguments { id, offset, limit }: DiffArguments) -> Result<Output> {
     let request = requests::get(&id)?;

@@ -48,6 +48,7 @@ fn a_schema_that_some_client_would_reject_is_refused() {
 /// FF-18
 #[test]
 fn a_manifest_that_contradicts_itself_or_the_host_is_refused() {
+    let command = |name: &str| json!({ "name": name, "description": "", "tool": "Custom_Sample" });
     for (parent, key, value, problem) in [
         ("", "manifestVersion", json!(2), "version 2"),
         ("", "surprise", json!(1), "surprise"),
@@ -60,6 +61,10 @@ fn a_manifest_that_contradicts_itself_or_the_host_is_refused() {
         ("/tools/0/actions/1", "names", json!(["SHOW"]), "used twice"),
         (FIELDS, "dryRun", json!({ "type": "boolean" }), "belongs to the host"),
         (FIELDS, "force", json!({ "type": "string" }), "different types"),
+        ("/commands/0", "name", json!("one two three"), "command name"),
+        ("/commands/0", "question", json!("Drop {absent}?"), "no argument"),
+        ("", "commands", json!([command("sample"), command("sample show")]), "used twice"),
+        ("", "commands", json!([command("sample show"), command("sample SHOW")]), "used twice"),
         ("/commands/0", "tool", json!("Custom_Absent"), "no tool"),
         ("/commands/0", "positionals", json!(["absent"]), "no argument"),
         ("/commands/0", "flags", json!([{ "name": "deep", "argument": "count" }]), "used twice"),

@@ -4,6 +4,7 @@ mod atc;
 mod code;
 mod monitoring;
 mod repository;
+mod transport;
 mod unit;
 
 use std::fs;
