@@ -3,11 +3,17 @@
 mod atc;
 mod code;
 mod monitoring;
-pub mod packages;
+mod packages;
 mod unit;
 mod waiting;
 
-use adtbox_sdk::{Plugin, Tool};
+use adtbox_sdk::{Error, Plugin, Tool};
+
+/// For a command's input that cannot be used, where exit code 1 would read as findings.
+fn as_usage_error(error: Error) -> Error {
+    use adtbox_sdk::code::{POLICY_DENIED, USAGE_ERROR};
+    if error.is(POLICY_DENIED) { error } else { Error { code: USAGE_ERROR.into(), ..error } }
+}
 
 const DIAGNOSE: Tool = Tool::new(
     "SAPDiagnose",

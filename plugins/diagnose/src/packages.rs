@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use adtbox_sdk::reply::{Package, SearchHit};
-use adtbox_sdk::{Error, ObjectRef, Result, adt, code};
+use adtbox_sdk::{Error, ObjectRef, Request, Result, adt, code};
 
 /// SAP's search reports no total, so a reply with this many rows may be cut.
-pub const SEARCH_LIMIT: u32 = 1000;
+const SEARCH_LIMIT: u32 = 1000;
 const MAX_SELECTED: usize = 50;
 
 /// The `packages` and `packageTrees` of a gate: each name once, and whether its subpackages belong to it.
@@ -38,7 +38,7 @@ pub fn existing(name: &str) -> Result<String> {
 }
 
 /// The package and all below it. Each level is read concurrently.
-pub fn subtree(root: &str) -> Result<BTreeSet<String>> {
+fn subtree(root: &str) -> Result<BTreeSet<String>> {
     let (mut found, mut level) = (BTreeSet::from([root.to_owned()]), vec![root.to_owned()]);
     while !level.is_empty() {
         let replies = adt::send_all(level.drain(..).map(|name| Package::tree_request(&name)));
@@ -49,22 +49,52 @@ pub fn subtree(root: &str) -> Result<BTreeSet<String>> {
     Ok(found)
 }
 
-/// The objects that really lie in these packages. `types`, such as `CLAS/OC`, narrows them unless it is empty.
-/// A search that may be cut is `CHECK_INCOMPLETE`.
-pub fn members(packages: &BTreeSet<String>, types: &[&str]) -> Result<Vec<SearchHit>> {
-    let search = |package| SearchHit::request("*", SEARCH_LIMIT).query("packageName", package);
+/// The objects of these types, such as `CLAS/OC`, that really lie in a package or its subtree.
+/// Any doubt that they are all is `CHECK_INCOMPLETE`.
+pub fn members(root: &str, with_subpackages: bool, types: &[&str]) -> Result<Vec<SearchHit>> {
+    let packages = if with_subpackages { subtree(root)? } else { BTreeSet::from([root.to_owned()]) };
+    // One search for each type, so that dictionary objects do not use up the limit.
+    let searches: Vec<_> = packages.iter().flat_map(|package| types.iter().map(move |kind| (package, *kind))).collect();
+    let request =
+        |(package, kind): &(&String, &str)| search(package).optional_query("objectType", kind.split('/').next());
+    let incomplete = |message: String| Err(Error::new(code::CHECK_INCOMPLETE, message));
     let mut members = Vec::new();
-    for (package, reply) in packages.iter().zip(adt::send_all(packages.iter().map(search))) {
+    for ((package, kind), reply) in searches.iter().zip(adt::send_all(searches.iter().map(request))) {
         let hits = SearchHit::parse_all(reply?)?;
         if hits.len() >= SEARCH_LIMIT as usize {
-            let message = format!(
-                "the search of package {package} reached {SEARCH_LIMIT} rows, so its objects are not all known"
-            );
-            return Err(Error::new(code::CHECK_INCOMPLETE, message).with_hint("check its objects in smaller packages"));
+            return incomplete(format!(
+                "the search of package {package} reached {SEARCH_LIMIT} rows; check smaller packages"
+            ));
         }
-        // The search also finds what lies in subpackages.
-        let is_wanted = |hit: &SearchHit| types.is_empty() || types.contains(&hit.object_type.as_str());
-        members.extend(hits.into_iter().filter(|hit| hit.package_name.eq_ignore_ascii_case(package) && is_wanted(hit)));
+        // The search can also find what lies in subpackages.
+        for hit in hits.into_iter().filter(|hit| hit.object_type == *kind) {
+            let (name, home) = (&hit.object_name, hit.package_name.to_uppercase());
+            if home.is_empty() {
+                return incomplete(format!("SAP's search does not say in which package {name} lies"));
+            } else if with_subpackages && !packages.contains(&home) {
+                return incomplete(format!(
+                    "SAP finds {name} below {root}, but does not list its package {home} there"
+                ));
+            } else if home == **package {
+                members.push(hit);
+            }
+        }
     }
     Ok(members)
+}
+
+/// Whether a package or its subtree holds anything but packages.
+pub fn has_objects(root: &str, with_subpackages: bool) -> Result<bool> {
+    for package in if with_subpackages { subtree(root)? } else { BTreeSet::from([root.to_owned()]) } {
+        let hits = SearchHit::parse_all(adt::send(search(&package))?)?;
+        let is_own = |hit: &SearchHit| hit.object_type != "DEVC/K" && hit.package_name.eq_ignore_ascii_case(&package);
+        if hits.len() >= SEARCH_LIMIT as usize || hits.iter().any(is_own) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+fn search(package: &str) -> Request {
+    SearchHit::request("*", SEARCH_LIMIT).query("packageName", package)
 }

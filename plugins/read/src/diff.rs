@@ -3,7 +3,7 @@
 use adtbox_sdk::reply::VersionFeed;
 use adtbox_sdk::{
     AdtPath, Command, Error, Flag, ObjectRef, Output, Part, Request, Result, Tool, Verdict, action, adt, arguments,
-    code,
+    code, pretty_json,
 };
 use serde::Serialize;
 use similar::{ChangeTag, TextDiff};
@@ -59,12 +59,13 @@ pub struct DiffArguments {
     idempotent
 )]
 fn judge(arguments: DiffArguments) -> Result<Output> {
+    if arguments.include.is_some() && arguments.kind != "CLAS" {
+        return Err(Error::new(code::USAGE_ERROR, "only a class has an --include"));
+    }
     let diff = Diff::of(&arguments)?;
     let text = match arguments.format {
         Form::Text => diff.text().trim_end_matches('\n').to_owned(),
-        Form::Json => {
-            serde_json::to_string_pretty(&diff).map_err(|error| Error::new(code::PLUGIN_FAILED, error.to_string()))?
-        }
+        Form::Json => pretty_json(&diff)?,
     };
     let verdict = if arguments.check && diff.has_differences { Verdict::Failed } else { Verdict::Passed };
     Output::text(text).with_verdict(verdict).with_data(&diff)
@@ -102,11 +103,18 @@ impl Version {
     fn request(&self, object: &ObjectRef, part: Part, history: Option<&VersionFeed>) -> Result<Request> {
         let path = match self {
             Self::Stored(version) => return Ok(object.source_request(part).query("version", version)),
-            Self::Uri(path) => path.clone(),
+            Self::Uri(path) => own_link(object, path)?,
             Self::Revision(number) => revision_link(object, *number, history)?,
         };
         Ok(Request::get(path).accept("text/plain"))
     }
+}
+
+/// Another object's source would be shown under this one's name, and past a deny rule for its type.
+fn own_link(object: &ObjectRef, path: &AdtPath) -> Result<AdtPath> {
+    let owner = ObjectRef::owning(&path.to_string());
+    let is_own = owner.is_some_and(|it| (it.kind().code, it.name()) == (object.kind().code, object.name()));
+    is_own.then(|| path.clone()).ok_or_else(|| Error::invalid_argument(format!("`{path}` is no version of {object}")))
 }
 
 fn revision_link(object: &ObjectRef, number: u32, history: Option<&VersionFeed>) -> Result<AdtPath> {

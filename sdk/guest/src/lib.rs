@@ -45,7 +45,7 @@ pub use adtbox_adt::{
 };
 pub use adtbox_sdk_macros::{action, arguments};
 pub use declare::{Command, Flag, Plugin, Route, Setting, Tool};
-pub use output::{Output, Verdict};
+pub use output::{Output, Verdict, pretty_json};
 pub use {serde, serde_json};
 
 #[doc(hidden)]

@@ -76,7 +76,15 @@ impl Output {
     }
 }
 
+/// JSON indented by two spaces, for a command's `--format json`.
+pub fn pretty_json(value: &impl Serialize) -> Result<String> {
+    serde_json::to_string_pretty(value).map_err(not_json)
+}
+
 pub(crate) fn to_json(value: &impl Serialize) -> Result<String> {
-    serde_json::to_string(value)
-        .map_err(|error| Error::new(code::PLUGIN_FAILED, format!("the result is not JSON: {error}")))
+    serde_json::to_string(value).map_err(not_json)
+}
+
+fn not_json(error: serde_json::Error) -> Error {
+    Error::new(code::PLUGIN_FAILED, format!("the result is not JSON: {error}"))
 }

@@ -34,13 +34,31 @@ fn packages_members_of_groups_and_dictionary_objects_are_checked_on_every_releas
 }
 
 #[test]
-fn code_that_sap_left_out_of_a_package_is_named() {
+fn code_that_sap_leaves_out_of_a_package_gets_a_second_run_and_must_then_be_reported() {
     let env = Env::new();
     env.line("atc DEVC ZDEMO_CORE").ok().never_says("note:");
     complete_with(&env, worklist(&program("ZHELLO", "")));
-    env.line("atc DEVC $TMP").ok().says("note: SAP left 1 object(s) of $TMP out of the run, such as CLAS ZCL_SCRATCH.");
-    env.sap.inject(fault(("GET", "quickSearch"), FaultAction::status(500)));
-    env.line("atc DEVC $TMP").ok().says("note: The worklist was not compared with the package's objects");
+    env.line("atc DEVC $TMP").exits(3).says("SAP left 1 object(s) of $TMP out of two runs, such as CLAS ZCL_SCRATCH");
+    env.line("atc DEVC $TMP --allow-unreported").ok().says("note: SAP left 1 object(s)");
+    env.sap.inject(fault(("GET", "quickSearch"), FaultAction::Truncate(60)));
+    env.line("atc DEVC $TMP").exits(3);
+
+    let env = Env::new();
+    let all = env.line("atc DEVC ZDEMO --format json").json()["findingCount"].take();
+    // Here SAP's first worklist stops at the package's own program.
+    let own = worklist(&program("ZDEMO_REPORT", ""));
+    let after_first = |flags| {
+        env.sap.clear_faults();
+        let started = started_at("/sap/bc/adt/atc/runs/1");
+        for fault in [answer(CREATE, ID), started, answer(STATUS, status("Completed")), answer(WORKLIST, &own)] {
+            env.sap.inject(fault.times(1));
+        }
+        env.line(&format!("atc DEVC ZDEMO --format json {flags}")).ok().json()
+    };
+    assert_eq!(after_first("")["processedObjectCount"], 1);
+    let covered = after_first("--include-subpackages");
+    assert_eq!(covered["processedObjectCount"], 6);
+    assert!(covered["findingCount"] != 0 && covered["findingCount"].as_u64() <= all.as_u64());
 }
 
 /// CLI-81

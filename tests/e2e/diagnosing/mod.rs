@@ -7,5 +7,6 @@ mod guards;
 mod logs;
 mod manual;
 mod odata;
+mod slips;
 mod syntax;
 mod traces;

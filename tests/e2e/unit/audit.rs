@@ -54,6 +54,7 @@ fn tests_are_found_however_the_source_is_written() {
         (heir("zcl_fin_tax"), Some("dangerous")),
         (heir("zcl_demo_stock"), None),
         (base.to_owned(), None),
+        ("FORM setup. CREATE OBJECT handler FOR TESTING. ENDFORM.".to_owned(), None),
         (class("ltd_double", "", &[]), None),
         ("* CLASS ltc DEFINITION FOR TESTING.\nCONSTANTS c TYPE string VALUE `METHODS t FOR TESTING.`.".to_owned(), None),
     ];
@@ -113,7 +114,7 @@ fn a_selection_that_changed_or_cannot_be_read_exits_3() {
     let (search, pricing) = ("informationsystem/search", "/sap/bc/adt/oo/classes/zcl_demo_pricing");
     let (source, text) = ("zcl_demo_stock/includes/definitions", |text| FaultAction::xml(200, text));
     let cases = [
-        (Fault::on("GET", search, hits(1, pricing)).skip(1), "objects changed during the run"),
+        (Fault::on("GET", search, hits(1, pricing)).skip(3), "objects changed during the run"),
         (Fault::on("GET", search, hits(1000, pricing)), "1000 rows"),
         (Fault::on("GET", search, hits(1, "/sap/bc/adt/oo/classes/zcl_other")), "invalid URI"),
         (Fault::on("GET", search, hits(1, "")), "invalid URI"),
@@ -129,4 +130,26 @@ fn a_selection_that_changed_or_cannot_be_read_exits_3() {
         let run = judged(&env, "unittest DEVC ZDEMO_CORE --allow-empty", "incomplete", 3).says(reason);
         assert_eq!(run.json()["sourceSelectionEvidence"]["status"], "unavailable");
     }
+}
+
+#[test]
+fn a_hit_without_a_package_or_outside_the_listed_subtree_exits_3() {
+    for (package, reason) in [("", "does not say in which package"), ("ZDEMO_HIDDEN", "does not list its package")] {
+        let env = Env::new();
+        let hit = format!(r#"<c:objectReference c:type="CLAS/OC" c:name="ZCL_A" c:packageName="{package}"/>"#);
+        let hits = format!(r#"<c:objectReferences xmlns:c="http://www.sap.com/adt/core">{hit}</c:objectReferences>"#);
+        answer(&env, "GET", "informationsystem/search", hits);
+        judged(&env, "unittest DEVC ZDEMO --include-subpackages --allow-empty", "incomplete", 3).says(reason);
+    }
+}
+
+#[test]
+fn an_inherited_test_must_run_too() {
+    let base = class("ltc_base", "ABSTRACT RISK LEVEL HARMLESS", &["shared"]).replace("PRIVATE", "PROTECTED");
+    let env = with_tests(&(base + &class("ltc", "INHERITING FROM ltc_base", &["own"])));
+    answer(&env, "POST", RUN, result(&reported("LTC", "harmless", &[("OWN", "")])));
+    judged(&env, SCRATCH, "incomplete", 3).says("did not run: SHARED");
+    env.sap.clear_faults();
+    answer(&env, "POST", RUN, result(&reported("LTC", "harmless", &[("OWN", ""), ("SHARED", "")])));
+    judged(&env, SCRATCH, "passed", 0);
 }

@@ -141,6 +141,13 @@ pub fn run(app: App, printer: &Printer) -> Result<Exit> {
     let switches = flags(declared, tool).filter(|flag| app.line.switch(&flag_id(flag)) && flag.sets.is_some());
     let switches: Vec<_> = switches.filter_map(|flag| Some((flag.argument, Value::from(flag.sets?)))).collect();
     let typed = typed_arguments(&app.line.matches, declared, tool);
+    // To a tool, blank means absent. In a pipeline it is an unset variable, and would make this another check.
+    let blank = typed.iter().find(|(_, value)| value.as_str().is_some_and(|text| text.trim().is_empty()));
+    if let Some((argument, _)) = blank.filter(|_| tool.command_only.is_some()) {
+        let flag = flags(declared, tool).find(|flag| flag.argument == *argument && flag.sets.is_none());
+        let name = flag.map_or_else(|| argument.to_uppercase(), |flag| format!("--{}", flag.name));
+        return Err(Error::new(code::USAGE_ERROR, format!("{name} is blank")).with_hint("is a variable unset?"));
+    }
     let files = named_files(declared, &typed);
     let console = Console { plugin, files, terminal: printer.terminal(), wants_data: app.line.json };
     arguments.extend(typed.into_iter().chain(switches));

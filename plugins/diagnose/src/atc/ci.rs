@@ -1,7 +1,5 @@
 //! `atc_ci`: packages through the API that SAP publishes for pipelines.
 
-use std::collections::BTreeSet;
-
 use adtbox_sdk::reply::atc::{CiFinding, CiRun, RunStatus};
 use adtbox_sdk::{AdtPath, Error, Output, Result, Verdict, action, adt, arguments, code, context};
 use serde::Serialize;
@@ -154,14 +152,8 @@ fn check(arguments: &CiArguments, trail: &mut Trail) -> Result<(Outcome, bool)> 
 /// The report lists only findings, so for an empty or misspelt package it would look clean.
 fn expect_objects(name: &str, is_tree: bool) -> Result<()> {
     let name = packages::existing(name)?;
-    let all = if is_tree { packages::subtree(&name)? } else { BTreeSet::from([name.clone()]) };
-    for package in all {
-        match packages::members(&BTreeSet::from([package]), &[]) {
-            Ok(members) if members.iter().all(|member| member.object_type == "DEVC/K") => {}
-            // A search that is cut off has found plenty.
-            Err(error) if !error.is(code::CHECK_INCOMPLETE) => return Err(error),
-            _ => return Ok(()),
-        }
+    if packages::has_objects(&name, is_tree)? {
+        return Ok(());
     }
     Err(Error::new(code::CHECK_INCOMPLETE, format!("package {name} has no objects to check")))
 }

@@ -4,11 +4,12 @@ use std::fmt::Write;
 
 use adtbox_report::{Baseline, Checkout, Colour, Grouping, Report, printable_line};
 use adtbox_sdk::context::{self, Terminal};
-use adtbox_sdk::{Command, Error, Output, Result, Tool, Verdict, action, arguments, code, files};
+use adtbox_sdk::{Command, Error, Output, Result, Tool, Verdict, action, arguments, code, files, pretty_json};
 
 use super::places::{self, Naming, SourceLines};
 use super::result::expect_complete;
-use super::run::{self, Run};
+use super::run::{self, Extent, Run};
+use crate::as_usage_error;
 
 const NAME: &str = "ATC";
 
@@ -37,6 +38,12 @@ struct CheckArguments {
     r#type: String,
     /// The object's or package's name.
     name: String,
+    /// DEVC: see to it that the packages below it are checked too.
+    #[arg(default = false)]
+    include_subpackages: bool,
+    /// DEVC: pass even if SAP skips some of its code.
+    #[arg(default = false)]
+    allow_unreported: bool,
     /// The check variant, if not the system's default.
     variant: Option<String>,
     /// Fail on findings of priority 1 up to this one.
@@ -63,7 +70,9 @@ fn check(arguments: CheckArguments) -> Result<Output> {
     let mut baseline = read_baseline(&arguments)?;
     let checkout = arguments.checkout.as_deref().map(files::list).transpose().map_err(as_usage_error)?;
     crate::waiting::limit_time(arguments.timeout);
-    let mut run = run::of_one(&arguments.r#type, &arguments.name, arguments.variant.as_deref())?;
+    let extent =
+        Extent { with_subpackages: arguments.include_subpackages, allows_unreported: arguments.allow_unreported };
+    let mut run = run::of_one(&arguments.r#type, &arguments.name, arguments.variant.as_deref(), extent)?;
     expect_complete(&run.gaps, run.worklist.finding_count())?;
 
     let mut notes = run.notes.clone();
@@ -98,9 +107,7 @@ fn check(arguments: CheckArguments) -> Result<Output> {
     let mut text = match format {
         Format::Text => plain_text(&run, in_baseline),
         Format::Annotated => report.annotated(Grouping::ByObject, colour()),
-        Format::Json => {
-            serde_json::to_string_pretty(&structured).map_err(|it| Error::new(code::PLUGIN_FAILED, it.to_string()))?
-        }
+        Format::Json => pretty_json(&structured)?,
         Format::Checkstyle => report.checkstyle(|finding| finding.rule_name().to_owned()),
         Format::Junit => report.junit(),
         Format::Sarif => report.sarif(),
@@ -122,11 +129,6 @@ fn read_baseline(arguments: &CheckArguments) -> Result<Option<Baseline>> {
         }
         (None, _) => Ok(None),
     }
-}
-
-/// Exit code 1 would read as findings.
-fn as_usage_error(error: Error) -> Error {
-    if error.is(code::POLICY_DENIED) { error } else { Error { code: code::USAGE_ERROR.into(), ..error } }
 }
 
 /// Takes the accepted findings out of the report and the run, which hold them in the same order, and counts them.

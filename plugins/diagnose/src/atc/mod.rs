@@ -55,7 +55,7 @@ pub fn atc(arguments: AtcArguments) -> Result<Output> {
     let (variant, is_legacy) = (arguments.variant.as_deref(), arguments.result_format == ResultFormat::Legacy);
     match (&arguments.r#type, &arguments.name, &arguments.objects) {
         (Some(kind), Some(name), None) => {
-            let run = run::of_one(kind, name, variant)?;
+            let run = run::of_one(kind, name, variant, run::Extent::default())?;
             let output = if is_legacy {
                 // This form has no field that could say so.
                 result::expect_complete(&run.gaps, run.worklist.finding_count())?;

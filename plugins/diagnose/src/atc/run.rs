@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use adtbox_sdk::reply::atc::{Info, MAXIMUM_VERDICTS, RunStart, RunStatus, Statistics, Worklist};
+use adtbox_sdk::reply::atc::{CheckedObject, Info, MAXIMUM_VERDICTS, RunStart, RunStatus, Statistics, Worklist};
 use adtbox_sdk::{Error, Result, adt, code, context};
 use serde::Serialize;
 
@@ -13,6 +13,7 @@ use crate::waiting::{Backoff, as_gap};
 
 /// A worklist can go on filling after it has called itself complete. Unchanged for this long, it is done.
 const SETTLING_TIME: Duration = Duration::from_secs(10);
+const MAX_NAMED: usize = 10;
 
 /// What shows that the run is over.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -39,16 +40,30 @@ pub struct Run {
     pub notes: Vec<String>,
 }
 
+/// What the run of a package must be shown to cover.
+#[derive(Clone, Copy, Default)]
+pub struct Extent {
+    pub with_subpackages: bool,
+    /// A system can be set to skip generated code, and such a package could otherwise never pass.
+    pub allows_unreported: bool,
+}
+
 /// Checks one object or package.
-pub fn of_one(kind: &str, name: &str, variant: Option<&str>) -> Result<Run> {
+pub fn of_one(kind: &str, name: &str, variant: Option<&str>, extent: Extent) -> Result<Run> {
     let target = Target::new(kind, name).map_err(late)?;
     let mut run = Run::of(&[&target], Binding::resolve(variant).map_err(late)?)?;
     let is_missing = Target::is_reported_itself(kind) && !run.worklist.objects.iter().any(|object| target.is(object));
     if is_missing && run.gaps.is_empty() {
         run.gaps.push(target.unreported());
     }
-    if run.gaps.is_empty() {
-        run.notes.extend(target.note_on_members(&run.worklist.objects));
+    if target.kind == "DEVC" && run.gaps.is_empty() {
+        let doubt = run.cover(&target, extent.with_subpackages).or_else(|error| as_gap(error).map(Some))?;
+        match doubt {
+            Some(doubt) if extent.allows_unreported => run.notes.push(doubt),
+            doubt => {
+                run.gaps.extend(doubt.map(|doubt| format!("{doubt} (`adtbox atc --allow-unreported` accepts that)")))
+            }
+        }
     }
     Ok(run)
 }
@@ -82,6 +97,29 @@ impl Run {
         // SAP repeats a failure for each check that it hits.
         run.gaps.dedup();
         Ok(run)
+    }
+
+    /// Gives the package's code that SAP left out a run of its own, and names what is missing even then.
+    fn cover(&mut self, package: &Target, with_subpackages: bool) -> Result<Option<String>> {
+        let left_out = package.members_missing_from(&self.worklist.objects, with_subpackages)?;
+        if left_out.is_empty() {
+            return Ok(None);
+        }
+        let mut second = Self::of(&left_out.iter().collect::<Vec<_>>(), self.binding.clone())?;
+        let is_new = |object: &CheckedObject| {
+            !self.worklist.objects.iter().any(|it| (&it.kind, &it.name) == (&object.kind, &object.name))
+        };
+        second.worklist.objects.retain(is_new);
+        // A run that ended with no object says no more than that these are missing.
+        if !second.worklist.objects.is_empty() || second.completion.is_none() {
+            self.gaps.extend(second.gaps);
+        }
+        self.worklist.objects.extend(second.worklist.objects);
+        let missing = Target::missing_from(left_out, &self.worklist.objects);
+        let named: Vec<_> = missing.iter().take(MAX_NAMED).map(|it| format!("{} {}", it.kind, it.name)).collect();
+        let (count, named) = (missing.len(), named.join(", "));
+        Ok((count > 0)
+            .then(|| format!("SAP left {count} object(s) of {} out of two runs, such as {named}", package.name)))
     }
 
     fn execute(&mut self, targets: &[&Target]) -> Result<()> {

@@ -17,7 +17,6 @@ const OTHER_TYPES: [(&str, &str); 3] =
 const INDIRECT_TYPES: [&str; 3] = ["DEVC", "FUNC", "INCL"];
 /// The members of a package that a worklist is expected to have.
 const CODE_TYPES: [&str; 4] = ["CLAS/OC", "INTF/OI", "PROG/P", "FUGR/F"];
-const MAX_NAMED: usize = 10;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Target {
@@ -52,20 +51,17 @@ impl Target {
         format!("SAP did not report on {} {}, so its findings are unknown", self.kind, self.name)
     }
 
-    /// For a package, a note on the code in it that the worklist lacks. This is no gap, because a system can
-    /// be set to skip generated code, and such a package could then never pass.
-    pub fn note_on_members(&self, reported: &[CheckedObject]) -> Option<String> {
-        let package = (self.kind == "DEVC").then_some(&self.name)?;
-        let members = match packages::members(&BTreeSet::from([package.clone()]), &CODE_TYPES) {
-            Ok(members) => members,
-            Err(error) => return Some(format!("The worklist was not compared with the package's objects: {error}.")),
-        };
-        let key = |kind: &str, name: &str| format!("{} {}", main_type(kind), name.to_uppercase());
-        let reported: BTreeSet<_> = reported.iter().map(|object| key(&object.kind, &object.name)).collect();
-        let members = members.iter().map(|member| key(&member.object_type, &member.object_name));
-        let missing: Vec<_> = members.filter(|member| !reported.contains(member)).collect();
-        let (count, named) = (missing.len(), missing[..missing.len().min(MAX_NAMED)].join(", "));
-        (count > 0).then(|| format!("SAP left {count} object(s) of {package} out of the run, such as {named}."))
+    /// The code of this package that a worklist lacks.
+    pub fn members_missing_from(&self, reported: &[CheckedObject], with_subpackages: bool) -> Result<Vec<Self>> {
+        let members = packages::members(&self.name, with_subpackages, &CODE_TYPES)?;
+        let members = members.iter().map(|member| Self::new(&member.object_type, &member.object_name));
+        Ok(Self::missing_from(members.collect::<Result<_>>()?, reported))
+    }
+
+    pub fn missing_from(mut targets: Vec<Self>, reported: &[CheckedObject]) -> Vec<Self> {
+        let reported: BTreeSet<_> = reported.iter().map(|it| (main_type(&it.kind), it.name.to_uppercase())).collect();
+        targets.retain(|target| !reported.contains(&(target.kind.clone(), target.name.clone())));
+        targets
     }
 }
 

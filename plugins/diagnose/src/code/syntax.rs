@@ -2,8 +2,8 @@
 
 use adtbox_report::{Colour, Finding, Grouping, Report};
 use adtbox_sdk::context::{self, Terminal};
-use adtbox_sdk::reply::Severity;
 use adtbox_sdk::reply::code::{Position, SyntaxCheck, SyntaxMessage};
+use adtbox_sdk::reply::{Metadata, Severity};
 use adtbox_sdk::{
     Command, Error, Flag, ObjectRef, Output, Result, Tool, Verdict, action, adt, arguments, code, files,
     normalize_source,
@@ -51,6 +51,8 @@ pub struct CommandArguments {
     kind: String,
     /// The object's name.
     name: String,
+    /// The function group of a FUNC (searched for if omitted) or INCL.
+    group: Option<String>,
     /// `inactive` checks the draft.
     #[arg(default = "active")]
     version: Version,
@@ -62,7 +64,10 @@ pub struct CommandArguments {
 #[action(effects(read), idempotent)]
 fn judge(arguments: CommandArguments) -> Result<Output> {
     let source = arguments.file.as_deref().map(read_source).transpose()?;
-    let object = super::object(&arguments.kind, &arguments.name)?;
+    let object = match &arguments.group {
+        Some(group) => ObjectRef::new(&arguments.kind, &arguments.name, Some(group))?,
+        None => super::object(&arguments.kind, &arguments.name)?,
+    };
     let outcome = check(&object, arguments.version, source)?;
     let output = match context::terminal() {
         Some(terminal) => Output::text(for_people(&object, &outcome, terminal).trim_end()),
@@ -77,7 +82,7 @@ fn judge(arguments: CommandArguments) -> Result<Output> {
 
 /// A blank file is more likely a failed export than a source, and an include would pass with it.
 fn read_source(path: &str) -> Result<String> {
-    let bytes = files::read(path).map_err(|error| Error { code: code::USAGE_ERROR.into(), ..error })?;
+    let bytes = files::read(path).map_err(crate::as_usage_error)?;
     match String::from_utf8(bytes).map(|text| normalize_source(&text)) {
         Err(_) => Err(Error::new(code::USAGE_ERROR, format!("{path} is not UTF-8 text")).with_hint("save it as UTF-8")),
         Ok(text) if text.trim().is_empty() => Err(Error::new(code::USAGE_ERROR, format!("{path} is empty"))),
@@ -100,7 +105,7 @@ fn check(object: &ObjectRef, version: Version, source: Option<String>) -> Result
     };
     // With CR alone as its line end, a comment would hide the rest of the source from the check.
     let unsaved = source.map(|source| BASE64_STANDARD.encode(normalize_source(&source).replace('\r', "\n")));
-    let reply = adt::send(SyntaxCheck::request(object, version, unsaved))?;
+    let reply = adt::send(SyntaxCheck::request(object, main_program(object)?.as_ref(), version, unsaved))?;
     let SyntaxCheck { mut messages, gap } = match SyntaxCheck::parse(object, reply) {
         Err(error) if error.is(code::SAP_INVALID_RESPONSE) => {
             SyntaxCheck { messages: Vec::new(), gap: Some(error.message) }
@@ -116,6 +121,14 @@ fn check(object: &ObjectRef, version: Version, source: Option<String>) -> Result
         uri: None,
     }));
     Ok(Outcome { has_errors: messages.iter().any(|message| message.severity == Severity::Error), messages, checked })
+}
+
+/// SAP checks an include only as a part of a program. If it names none, its report says so.
+fn main_program(object: &ObjectRef) -> Result<Option<ObjectRef>> {
+    if object.kind().adt_type != "PROG/I" {
+        return Ok(None);
+    }
+    Ok(Metadata::parse(adt::send(object.metadata_request())?).ok().and_then(|include| include.main_program))
 }
 
 fn for_people(object: &ObjectRef, outcome: &Outcome, terminal: Terminal) -> String {

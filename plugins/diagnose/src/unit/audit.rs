@@ -92,7 +92,9 @@ impl Audit {
         let is_harmless = declared.risk_level == Risk::Harmless;
         let name = format!("{} of {root}", class.name);
 
-        let missing: Vec<_> = class.test_methods.iter().filter(|method| !ran(method)).map(String::as_str).collect();
+        let inherited = lineage[1..].iter().flat_map(|it| &it.test_methods).filter(|method| !method.is_private);
+        let expected = class.test_methods.iter().chain(inherited).map(|method| &*method.name);
+        let missing: Vec<_> = expected.filter(|method| !ran(method)).collect();
         self.gaps.extend(match (is_silent, is_harmless, risk) {
             // SAP's own reason is reported instead.
             (true, ..) if reported.iter().any(|it| !it.alerts.is_empty()) => None,

@@ -4,11 +4,12 @@ use std::time::UNIX_EPOCH;
 
 use adtbox_report::Checkout;
 use adtbox_sdk::reply::unit::StatementHit;
-use adtbox_sdk::{Command, Error, Output, Result, Tool, Verdict, action, adt, arguments, code, context, files};
+use adtbox_sdk::{Command, Output, Result, Tool, Verdict, action, adt, arguments, context, files, pretty_json};
 
 use super::evidence::{Evidence, Outcome};
 use super::runner::{self, Protocol, Run};
 use super::{cobertura, junit, subject, text};
+use crate::as_usage_error;
 
 pub const TOOL: Tool = Tool::new("UnitTestCommand", "Run ABAP Unit.", &[JUDGE]).command_only("SAPDiagnose.unittest");
 
@@ -73,7 +74,6 @@ type Objection = (Verdict, String);
 #[action(effects(test), idempotent)]
 fn judge(flags: Flags) -> Result<Output> {
     let subject = subject(&flags.kind, &flags.name, flags.include_subpackages);
-    let as_usage_error = |error| Error { code: code::USAGE_ERROR.into(), ..error };
     let subject = subject.map_err(as_usage_error)?;
     let checkout = Checkout::new(
         flags.checkout.as_deref().map(files::list).transpose().map_err(as_usage_error)?.unwrap_or_default(),
@@ -98,9 +98,7 @@ fn judge(flags: Flags) -> Result<Output> {
 
     let report = match flags.format {
         Format::Text => text::report(evidence, verdict, of_flags.as_deref()),
-        Format::Json => {
-            serde_json::to_string_pretty(evidence).map_err(|it| Error::new(code::PLUGIN_FAILED, it.to_string()))?
-        }
+        Format::Json => pretty_json(evidence)?,
         Format::Junit => junit::report(&run, reason.as_deref()),
     };
     // A log should say why the job failed, even if the report is not for people.

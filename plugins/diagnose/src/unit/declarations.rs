@@ -1,6 +1,6 @@
 //! The test classes and includes that one source declares.
 
-use adtbox_abap::{File, Options, Statement, parse};
+use adtbox_abap::{File, Options, Statement, Visibility, parse};
 use serde::Serialize;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -27,7 +27,13 @@ pub struct Class {
     pub for_testing: bool,
     pub is_abstract: bool,
     pub risk: Option<Risk>,
-    pub test_methods: Vec<String>,
+    pub test_methods: Vec<TestMethod>,
+}
+
+#[derive(Clone, Debug)]
+pub struct TestMethod {
+    pub name: String,
+    pub is_private: bool,
 }
 
 #[derive(Debug)]
@@ -43,14 +49,17 @@ impl Declarations {
         let outline = file.outline();
         let classes = outline.classes.iter().filter_map(|class| {
             let definition = file.statement(class.definition?.statement)?;
-            let test_methods = class.methods.iter().filter(|method| method.for_testing);
+            let test_methods = class.methods.iter().filter(|method| method.for_testing).map(|method| TestMethod {
+                name: method.name.to_uppercase(),
+                is_private: method.visibility == Some(Visibility::Private),
+            });
             Some(Class {
                 name: class.name.to_uppercase(),
                 superclass: class.superclass.as_deref().map(str::to_uppercase),
                 for_testing: class.for_testing,
                 is_abstract: class.is_abstract,
                 risk: risk_of(&file, definition),
-                test_methods: test_methods.map(|method| method.name.to_uppercase()).collect(),
+                test_methods: test_methods.collect(),
             })
         });
         let classes: Vec<_> = classes.collect();
@@ -67,7 +76,8 @@ fn doubt(file: &File, classes: &[Class]) -> Option<String> {
     let says = |statement: &Statement, words: [&str; 2]| {
         statement.tokens().windows(2).any(|pair| pair[0].is(words[0]) && pair[1].is(words[1]))
     };
-    let written = file.statements().filter(|it| says(it, ["FOR", "TESTING"]) && !says(it, ["DEFINITION", "DEFERRED"]));
+    let declares_nothing = |it: &Statement| says(it, ["DEFINITION", "DEFERRED"]) || says(it, ["CREATE", "OBJECT"]);
+    let written = file.statements().filter(|it| says(it, ["FOR", "TESTING"]) && !declares_nothing(it));
     let understood: usize = classes.iter().map(|class| usize::from(class.for_testing) + class.test_methods.len()).sum();
     (written.count() > understood)
         .then(|| "it declares tests in a macro, or in a way that adtbox cannot read".to_owned())

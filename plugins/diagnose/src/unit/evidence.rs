@@ -125,11 +125,14 @@ impl Alert {
         said.iter().map(alert).collect()
     }
 
-    /// By kind and severity alone, because SAP translates the text.
+    /// By kind and severity where they suffice, because SAP translates the text.
     pub fn status(&self) -> Status {
         match (&*self.said.kind, &*self.said.severity) {
             ("failedAssertion", _) => Status::Failed,
             ("abortion", "tolerable") => Status::Skipped,
+            ("warning", _) if self.scope == Scope::Method && self.said.title.starts_with("No execution") => {
+                Status::Skipped
+            }
             ("warning" | "noTestClasses", "tolerable" | "tolerant") => Status::Passed,
             // Above a method, SAP says so of a program that it cannot compile.
             ("warning", _) if self.scope != Scope::Method => Status::Skipped,

@@ -1,6 +1,6 @@
 //! The objects that a run covers and their active source, read before it and again after it.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::rc::Rc;
 
 use adtbox_sdk::reply::FunctionGroup;
@@ -23,8 +23,7 @@ pub fn roots(subject: &Subject) -> Result<Vec<ObjectRef>> {
         Subject::Object(object) => return Ok(vec![object.clone()]),
         Subject::Package { name, with_subpackages } => (packages::existing(name)?, *with_subpackages),
     };
-    let packages = if with_subpackages { packages::subtree(&name)? } else { BTreeSet::from([name]) };
-    let roots = packages::members(&packages, TESTABLE)?.into_iter().map(|hit| {
+    let roots = packages::members(&name, with_subpackages, TESTABLE)?.into_iter().map(|hit| {
         let named = ObjectRef::new(&hit.object_type, &hit.object_name, None).ok();
         named.filter(|named| ObjectRef::owning(&hit.uri).as_ref() == Some(named)).ok_or_else(|| {
             let message = format!("SAP lists {:.40} with the invalid URI `{:.200}`", hit.object_name, hit.uri);

@@ -1,7 +1,7 @@
 //! What the resource of any object says about it.
 
 use crate::xml::{Element, ns};
-use crate::{Error, Part, Response, Result};
+use crate::{Error, ObjectRef, Part, Response, Result};
 
 use super::non_empty;
 
@@ -23,6 +23,8 @@ pub struct Metadata {
     pub parts: Vec<Part>,
     /// The link to the version feed, relative as SAP wrote it.
     pub versions_link: Option<String>,
+    /// The program that an include is assigned to.
+    pub main_program: Option<ObjectRef>,
 }
 
 impl Metadata {
@@ -42,6 +44,7 @@ impl Metadata {
             fix_point_arithmetic: root.attribute(ABAP_SOURCE, "fixPointArithmetic") == Some("true"),
             abap_language_version: non_empty(root.core("abapLanguageVersion")),
             parts: root.children("include").filter_map(part_of).collect(),
+            main_program: root.child("contextRef").and_then(|it| ObjectRef::owning(it.core("uri"))),
             versions_link: root
                 .children("link")
                 .find(|it| it.plain("rel") == VERSIONS)

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::Position;
 use crate::reply::{Severity, non_empty};
 use crate::xml::{Element, ns};
-use crate::{AdtPath, ObjectRef, Part, Request, Response, Result};
+use crate::{AdtPath, ObjectRef, Part, Request, Response, Result, percent_encode};
 
 pub const CHECKRUN: &str = "http://www.sap.com/adt/checkrun";
 const REPORTER: &str = "abapCheckRun";
@@ -30,7 +30,13 @@ pub struct SyntaxMessage {
 
 impl SyntaxCheck {
     /// With `unsaved_base64`, SAP checks that text in place of the stored main source.
-    pub fn request(object: &ObjectRef, version: &str, unsaved_base64: Option<String>) -> Request {
+    pub fn request(
+        object: &ObjectRef,
+        main_program: Option<&ObjectRef>,
+        version: &str,
+        unsaved_base64: Option<String>,
+    ) -> Request {
+        let context = main_program.map(|it| format!("?context={}", percent_encode(&it.path().to_string())));
         let artifacts = unsaved_base64.map(|text| {
             let artifact = Element::new(CHECKRUN, "artifact")
                 .with_attribute(CHECKRUN, "contentType", "text/plain; charset=utf-8")
@@ -39,7 +45,7 @@ impl SyntaxCheck {
             Element::new(CHECKRUN, "artifacts").with_children([artifact])
         });
         let checked = Element::new(CHECKRUN, "checkObject")
-            .with_attribute(ns::CORE, "uri", &object.path().to_string())
+            .with_attribute(ns::CORE, "uri", &format!("{}{}", object.path(), context.unwrap_or_default()))
             .with_attribute(CHECKRUN, "version", version)
             .with_children(artifacts);
         let list = Element::new(CHECKRUN, "checkObjectList").with_children([checked]);

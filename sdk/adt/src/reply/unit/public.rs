@@ -37,7 +37,7 @@ impl RunStatus {
 
     /// Reads the reply to the probe.
     pub fn is_offered(probe: Response) -> Result<bool> {
-        if matches!(probe.status, 404 | 405 | 406 | 415) { Ok(false) } else { probe.ok().map(|_| true) }
+        if matches!(probe.status, 400 | 403..=406 | 415) { Ok(false) } else { probe.ok().map(|_| true) }
     }
 
     /// Starts the subject's harmless tests.
