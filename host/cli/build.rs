@@ -8,7 +8,7 @@ use adtbox_build::Toolchain;
 use sha2::{Digest, Sha256};
 
 /// In the order that their tools and commands are listed. The last is no family: it runs ARC-1 manifests.
-const PLUGINS: &[&str] = &["read", "write", "lint", "diagnose", "transport", "arc1"];
+const PLUGINS: &[&str] = &["read", "write", "lint", "diagnose", "transport", "git", "arc1"];
 /// What `plugin new` copies into a project. The root manifest gives the SDK its versions.
 const SDK: &[&str] = &[
     "Cargo.toml",

@@ -5,6 +5,7 @@ mod atc;
 mod authoring;
 mod diagnosing;
 mod front;
+mod git;
 mod governing;
 mod installing;
 mod linting;

@@ -78,6 +78,7 @@ pub fn unconnected(settings: &Settings, ceiling: Layer, denied: DenyList) -> Res
         denied,
         limits: settings.limits()?,
         plugin_settings: settings.plugin_settings()?,
+        git_logon: settings.git_logon()?,
         compiled_dir: settings.cache_dir().map(|folder| folder.join("compiled")),
         facts_dir: None,
     })

@@ -79,6 +79,12 @@ impl PackageAllowlist {
         self.0.iter().any(|pattern| pattern.matches(&placement.package, &placement.ancestors))
     }
 
+    /// Whether it names the package with all that is or will be below it. `Z*` does not, since a subpackage can
+    /// have any name.
+    pub(crate) fn allows_subtree(&self, root: &str) -> bool {
+        self.0.contains(&Pattern::Prefix(String::new())) || self.0.contains(&Pattern::Subtree(root.to_owned()))
+    }
+
     /// The subtrees that could still admit a package that no pattern admits by its name.
     pub(crate) fn deciding_roots(&self, package: &str) -> impl Iterator<Item = &str> {
         let is_undecided = !self.0.iter().any(|pattern| pattern.matches(package, &[]));

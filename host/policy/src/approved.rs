@@ -16,11 +16,21 @@ pub enum Conduct {
     LongChange,
     /// A change that is never sent again, even after 429 or 503.
     Create,
+    /// As `Create`, and it can take far longer than other requests.
+    LongCreate,
     /// Frees something, and is sent even when all else is refused.
     Cleanup,
 }
 
 impl Conduct {
+    pub fn is_sent_once(self) -> bool {
+        matches!(self, Self::Create | Self::LongCreate)
+    }
+
+    pub fn is_long_change(self) -> bool {
+        matches!(self, Self::LongChange | Self::LongCreate)
+    }
+
     pub fn mutates(self) -> bool {
         !matches!(self, Self::Read | Self::Check | Self::Cleanup)
     }

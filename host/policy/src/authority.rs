@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use adtbox_adt::{Error, Result, code};
 
-use crate::{Approved, Classified, Effects, Layer, Placement, RouteOwner, Target, denial};
+use crate::{Approved, Classified, Effects, Layer, Placement, RouteOwner, Target, denial, git_backend};
 
 #[derive(Clone, Debug)]
 pub struct Authority {
@@ -42,6 +42,11 @@ impl Authority {
         self.layers.iter().try_for_each(|layer| layer.check_route(owner, effects))
     }
 
+    /// Passes if there are none, or if one of them is not switched off.
+    pub fn check_features(&self, any_of: &[impl AsRef<str>]) -> Result<()> {
+        self.layers.iter().try_for_each(|layer| layer.check_features(any_of))
+    }
+
     pub fn layers(&self) -> &[Layer] {
         &self.layers
     }
@@ -69,6 +74,7 @@ impl Authority {
         let Classified { request, effects, conduct, owner, targets, transport } = classified;
         self.check_effects(effects)?;
         self.check_route(owner, effects)?;
+        self.check_features(git_backend(&request.path).as_slice())?;
         for target in &targets {
             let unknown =
                 || denial("the package of a changed object is unknown", "SAP must name it before anything is changed");

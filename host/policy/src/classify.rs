@@ -1,6 +1,7 @@
 //! Finds what a request would do, from the request alone.
 
 use adtbox_adt::reply::code::QUICKFIXES;
+use adtbox_adt::reply::git::gcts;
 use adtbox_adt::xml::{Element, ns};
 use adtbox_adt::{AdtPath, Error, ObjectRef, ObjectType, Request, Result};
 
@@ -70,9 +71,12 @@ pub fn classify(mut request: Request, sender: Sender) -> Result<Classified> {
 
 fn find_route(request: &Request, sender: Sender) -> Result<(&'static Route, Match), String> {
     request.path.check().map_err(|why| format!("the path is ambiguous, because {why}"))?;
-    let segments = request.path.below_adt().ok_or("it is outside /sap/bc/adt")?;
+    let (table, segments): (Vec<_>, _) = match request.path.below(&gcts::ROOT) {
+        Some(segments) => (routes::GCTS_ROUTES.iter().collect(), segments),
+        None => (routes::all().collect(), request.path.below_adt().ok_or("it is outside /sap/bc/adt")?),
+    };
     let is_selected = |route: &&Route| route.selects.iter().all(|(key, value)| request.parameter(key) == Some(value));
-    let candidates = routes::all().filter(|route| route.method == request.method).filter(is_selected);
+    let candidates = table.into_iter().filter(|route| route.method == request.method).filter(is_selected);
     let mut matching = candidates.filter_map(|route| Some((route, route.matches(segments)?)));
     let (route, found) = matching.next().ok_or("the route table does not list it")?;
     let changes_object = route.effects.contains(Effect::Write) && !matches!(route.body, Body::Fix);

@@ -2,8 +2,9 @@
 
 use std::fmt;
 
-use adtbox_adt::{Error, Result};
+use adtbox_adt::{Error, Result, code};
 
+use crate::git::{HostPattern, RemoteHost};
 use crate::{
     Effect, Effects, Family, PackageAllowlist, Placement, Profile, RouteOwner, Scopes, TransportAllowlist, denial,
 };
@@ -53,11 +54,14 @@ pub struct Layer {
     source: Source,
     pub(crate) packages: PackageAllowlist,
     pub(crate) transports: TransportAllowlist,
+    /// If present, the only Git servers that SAP may be sent to.
+    pub(crate) hosts: Option<Vec<HostPattern>>,
+    features_off: Vec<&'static str>,
 }
 
 impl Layer {
     pub fn server(switches: Switches, packages: PackageAllowlist, transports: TransportAllowlist) -> Self {
-        Self { source: Source::Server(switches, PluginSwitches::default()), packages, transports }
+        Self { packages, transports, ..Self::unbounded(Source::Server(switches, PluginSwitches::default())) }
     }
 
     pub fn caller(scopes: Scopes, packages: PackageAllowlist) -> Self {
@@ -94,7 +98,8 @@ impl Layer {
     }
 
     fn unbounded(source: Source) -> Self {
-        Self { source, packages: PackageAllowlist::all(), transports: TransportAllowlist::default() }
+        let (packages, transports) = (PackageAllowlist::all(), TransportAllowlist::default());
+        Self { source, packages, transports, hosts: None, features_off: Vec::new() }
     }
 
     #[must_use]
@@ -109,6 +114,26 @@ impl Layer {
             *own = switches;
         }
         self
+    }
+
+    /// Each is named as in its setting, `SAP_FEATURE_<NAME>`.
+    #[must_use]
+    pub fn without_features(self, features_off: Vec<&'static str>) -> Self {
+        Self { features_off, ..self }
+    }
+
+    pub fn check_features(&self, any_of: &[impl AsRef<str>]) -> Result<()> {
+        if any_of.is_empty() || any_of.iter().any(|name| !self.features_off.contains(&name.as_ref())) {
+            return Ok(());
+        }
+        let settings: Vec<_> =
+            any_of.iter().map(|it| format!("SAP_FEATURE_{}=off", it.as_ref().to_uppercase())).collect();
+        Err(Error::new(code::CAPABILITY_NOT_AVAILABLE, format!("it is switched off by {}", settings.join(" and ")))
+            .with_hint("whoever runs adtbox can set that to auto"))
+    }
+
+    pub fn hosts(&self) -> Option<Vec<String>> {
+        Some(self.hosts.as_ref()?.iter().map(HostPattern::to_string).collect())
     }
 
     pub fn packages(&self) -> &PackageAllowlist {
@@ -179,6 +204,26 @@ impl Layer {
             return Ok(());
         }
         Err(self.outside_list("package", &placement.package, &self.packages.entries()))
+    }
+
+    pub(crate) fn check_subtree(&self, root: &str) -> Result<()> {
+        if self.packages.allows_subtree(root) {
+            return Ok(());
+        }
+        let mut error = self.outside_list("package", &format!("{root}/**"), &self.packages.entries());
+        error.message.push_str(": a repository reaches every subpackage, so only that entry or * will do");
+        Err(error)
+    }
+
+    pub(crate) fn check_remote(&self, host: &RemoteHost) -> Result<()> {
+        if self.hosts.as_ref().is_none_or(|patterns| patterns.iter().any(|pattern| pattern.matches(host))) {
+            return Ok(());
+        }
+        let allowed = self.hosts().unwrap_or_default().join(", ");
+        Err(denial(
+            format!("the remote host {host} is blocked by {self} (allowed: {allowed})"),
+            format!("an administrator can add {host} to `git.hosts`"),
+        ))
     }
 
     pub(crate) fn check_transport(&self, id: &str) -> Result<()> {

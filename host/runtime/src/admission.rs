@@ -5,6 +5,7 @@ use adtbox_manifest::{Action, Arguments, Tool};
 use adtbox_policy::{Authority, DenyList, Effect, Family, Layer, RouteOwner};
 use serde::Serialize;
 
+use crate::git::takes_logon;
 use crate::plugin::{Origin, Plugin, effects_of};
 use crate::{ListedTool, Registry};
 
@@ -34,6 +35,9 @@ pub struct Verdict {
     /// For an action that makes changes, the layer's lists where they leave something out.
     pub packages: Option<Vec<String>>,
     pub transports: Option<Vec<String>>,
+    /// The Git servers that the layer allows, for an action that can send SAP to one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hosts: Option<Vec<String>>,
     /// Why the layer would refuse some requests of an action that it lets start.
     pub closed_routes: Vec<String>,
 }
@@ -52,6 +56,7 @@ impl Admission<'_> {
         let operation = format!("{}.{name}", tool.name);
         let authority = self.authority_of(plugin).narrowed([Layer::action(&operation, effects)]);
         authority.check_effects(effects)?;
+        authority.check_features(&action.features)?;
         Ok(Admitted { operation, authority, arguments, mutates: effects.mutates() })
     }
 
@@ -60,7 +65,8 @@ impl Admission<'_> {
         let usable = admitted.filter(|(_, tool)| tool.command_only.is_none()).filter_map(|(plugin, tool)| {
             let authority = self.authority_of(plugin);
             tool.retaining(|action, name| {
-                authority.check_effects(effects_of(action)).is_ok() && self.denied.check(&tool.name, name).is_ok()
+                authority.check_effects(effects_of(action)).and(authority.check_features(&action.features)).is_ok()
+                    && self.denied.check(&tool.name, name).is_ok()
             })
         });
         usable.map(|tool| ListedTool::of(&tool)).collect()
@@ -74,6 +80,7 @@ impl Admission<'_> {
             refusal: result.err(),
             packages: None,
             transports: None,
+            hosts: None,
             closed_routes: Vec::new(),
         };
         let kind = if plugin.origin == Origin::BuiltIn { "family" } else { "plugin" };
@@ -86,18 +93,22 @@ impl Admission<'_> {
         let has_targets = [Effect::Write, Effect::Transport, Effect::Git].into_iter().any(|it| effects.contains(it));
         let narrowing =
             |entries: Vec<String>| Some(entries).filter(|entries| has_targets && entries.iter().all(|it| it != "*"));
-        let families = effects.iter().filter_map(|effect| Family::parse(effect.as_str())).map(RouteOwner::Family);
+        let has_remote = plugin.reaches_git() && (effects.contains(Effect::Git) || takes_logon(action));
+        // A pull writes on a route of the Git family.
+        let routed = effects.iter().filter(|effect| *effect != Effect::Write || !effects.contains(Effect::Git));
+        let families = routed.filter_map(|effect| Family::parse(effect.as_str())).map(RouteOwner::Family);
         let own_route = plugin.grant.routes.iter().find(|it| it.effects.iter().all(|it| action.effects.contains(it)));
         let owners: Vec<_> = families.chain(own_route.map(|_| RouteOwner::Plugin)).collect();
         let authority = self.authority_of(plugin);
         let layers = authority.layers().iter().map(|layer| Verdict {
             packages: narrowing(layer.packages().entries()),
             transports: narrowing(layer.transports().entries()).filter(|entries| !entries.is_empty()),
+            hosts: layer.hosts().filter(|_| has_remote),
             closed_routes: owners
                 .iter()
                 .filter_map(|owner| Some(layer.check_route(*owner, effects).err()?.message))
                 .collect(),
-            ..plain(layer.to_string(), layer.check_effects(effects))
+            ..plain(layer.to_string(), layer.check_effects(effects).and(layer.check_features(&action.features)))
         });
         before.into_iter().chain(layers).collect()
     }

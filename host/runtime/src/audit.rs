@@ -6,6 +6,8 @@ use adtbox_sap::{Exchange, Observer};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
+use crate::git::redaction::without_url_secrets;
+
 const SECRET_KEYS: &[&str] = &["password", "token", "secret", "cookie", "authorization", "csrf", "apikey", "authpwd"];
 /// These can quote source code or business data, so only their length is logged.
 const CONTENT_KEYS: &[&str] = &["errorMessage", "resultPreview"];
@@ -159,8 +161,11 @@ fn redact_arguments(value: &mut Value) {
             *value = parsed;
             redact_arguments(value);
         }
-        Value::String(text) if text.chars().nth(LONG_ARGUMENT).is_some() => {
-            *text = format!("{text:.SHORTENED_ARGUMENT$}... [truncated {} chars]", text.chars().count());
+        Value::String(text) => {
+            *text = without_url_secrets(text);
+            if text.chars().nth(LONG_ARGUMENT).is_some() {
+                *text = format!("{text:.SHORTENED_ARGUMENT$}... [truncated {} chars]", text.chars().count());
+            }
         }
         _ => {}
     }

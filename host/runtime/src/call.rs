@@ -7,12 +7,15 @@ use std::time::Duration;
 
 use adtbox_adt::reply::Metadata;
 use adtbox_adt::{Error, ObjectRef, Request, Response, Result, code};
-use adtbox_policy::{Approved, Authority, Classified, ExtraRoute, PluginLimits, Sender, classify, classify_extra};
+use adtbox_policy::{
+    Approved, Authority, Classified, ExtraRoute, PluginLimits, Sender, classify, classify_extra, git_backend,
+};
 use adtbox_sap::{Connection, locked};
 use tokio::time::Instant;
 
 use crate::audit::{Audit, Event, Level};
 use crate::changes::Preview;
+use crate::git::Logons;
 use crate::ledger::Ledger;
 use crate::locks::Locks;
 use crate::system::System;
@@ -127,6 +130,7 @@ pub(crate) struct Call {
     pub request_limit: usize,
     /// When the time is up that the plugin has set for its reads.
     pub cutoff: Mutex<Option<Instant>>,
+    pub logons: Logons,
 }
 
 impl Call {
@@ -138,6 +142,7 @@ impl Call {
             operation,
             objects: Mutex::default(),
             cutoff: Mutex::default(),
+            logons: Logons::default(),
         }
     }
 
@@ -158,10 +163,10 @@ impl Call {
         self.scope.check_request_count(self.request_limit)
     }
 
-    /// Finds what a plugin's own request would do. Outside ADT, only its approved routes are listed.
+    /// Finds what a plugin's own request would do. Outside ADT and gCTS, only its approved routes are listed.
     pub fn classify_own(&self, request: Request, routes: &[ExtraRoute]) -> Result<Classified> {
         self.count_request()?;
-        self.gated(if request.path.below_adt().is_some() {
+        self.gated(if request.path.below_adt().is_some() || git_backend(&request.path).is_some() {
             classify(request, Sender::Plugin)
         } else {
             classify_extra(request, routes)

@@ -13,6 +13,7 @@ use futures_util::future::BoxFuture;
 use crate::admission::Admitted;
 use crate::audit::{Event, Level};
 use crate::call::{Call, Scope, timed_out};
+use crate::git::{GivenLogon, Logons};
 use crate::{Console, Dispatcher, Limits, Outcome, Plugin, Registry};
 
 const MAX_DEPTH: usize = 4;
@@ -30,6 +31,7 @@ pub(crate) struct Link {
     pub limits: Limits,
     /// Dropped as soon as the chain leaves the command's own plugin.
     pub console: Option<Arc<Console>>,
+    pub logons: Logons,
 }
 
 impl Link {
@@ -58,8 +60,10 @@ impl Link {
     pub fn run_nested(&self, tool: String, mut arguments: Arguments) -> BoxFuture<'_, Result<Result<Outcome>>> {
         async move {
             drop_blanks(&mut arguments);
+            let mut link = self.clone();
+            let taken = link.take_logon(&tool, &mut arguments);
             let logged = self.log_start(&tool, &arguments);
-            let result = match self.admit(&tool, arguments, None) {
+            let result = match taken.and_then(|()| self.admit(&tool, arguments, None)) {
                 Ok(admitted) => {
                     let own = self.dispatcher.limits_of(&self.registry, &tool);
                     let limits = Limits {
@@ -67,7 +71,7 @@ impl Link {
                         memory_bytes: self.limits.memory_bytes.min(own.memory_bytes),
                         ..own
                     };
-                    tokio::time::timeout(own.deadline, self.start(&tool, admitted, limits))
+                    tokio::time::timeout(own.deadline, link.start(&tool, admitted, limits))
                         .await
                         .map_err(|_| timed_out(own.deadline))
                 }
@@ -77,6 +81,15 @@ impl Link {
             result
         }
         .boxed()
+    }
+
+    /// Before anything logs or reads the arguments. A logon from further up the chain stays the only one.
+    pub fn take_logon(&mut self, tool: &str, arguments: &mut Arguments) -> Result<()> {
+        if let Some((_, tool)) = self.registry.tool(tool).ok().filter(|(plugin, _)| plugin.reaches_git()) {
+            let given = GivenLogon::take(tool, arguments)?;
+            self.logons.given = self.logons.given.take().or(given);
+        }
+        Ok(())
     }
 
     fn admit(&self, name: &str, arguments: Arguments, scopes: Option<&Layer>) -> Result<Admitted> {
@@ -97,6 +110,7 @@ impl Link {
         let Admitted { operation, authority, arguments, .. } = admitted;
         let mut call = Call::new(self.scope.clone(), authority.clone(), operation);
         call.request_limit = limits.requests;
+        call.logons = self.logons.clone();
         let onward =
             Self { authority, depth: self.depth + 1, limits, console: self.console_of(plugin), ..self.clone() };
         self.dispatcher.sandbox.run(plugin, Arc::new(call), onward, tool, &arguments).await

@@ -19,6 +19,7 @@ use crate::admission::Admission;
 use crate::audit::Audit;
 use crate::call::{Scope, timed_out};
 use crate::chain::Link;
+use crate::git::{Logons, StoredLogon};
 use crate::listing::dry_run_schema;
 use crate::sandbox::Sandbox;
 use crate::system::System;
@@ -34,6 +35,7 @@ pub struct RuntimeSettings {
     pub limits: Limits,
     /// By variable name.
     pub plugin_settings: HashMap<String, String>,
+    pub git_logon: Option<StoredLogon>,
     pub compiled_dir: Option<PathBuf>,
     pub facts_dir: Option<PathBuf>,
 }
@@ -73,6 +75,7 @@ pub struct Dispatcher {
     denied: DenyList,
     pub(crate) limits: Limits,
     pub(crate) plugin_settings: HashMap<String, String>,
+    git_logon: Option<StoredLogon>,
     audit: Audit,
     calls: AtomicU64,
     running: TaskTracker,
@@ -88,12 +91,14 @@ impl Dispatcher {
             denied,
             limits,
             plugin_settings,
+            git_logon,
             compiled_dir,
             facts_dir,
         } = settings;
         Arc::new(Self {
             registry: watch::Sender::new(Arc::new(registry)),
             plugin_settings,
+            git_logon,
             sandbox: Sandbox::new(compiled_dir),
             system: connection.map(|connection| Arc::new(System::new(connection, system_type, facts_dir))),
             ceiling,
@@ -172,7 +177,7 @@ impl Dispatcher {
         let registry = self.registry();
         let limits = self.limits_of(&registry, &tool);
         let (scope, authority) = (self.new_scope(limits, progress), self.authority(&registry, caller.as_ref()));
-        let link = Link {
+        let mut link = Link {
             dispatcher: self.clone(),
             registry,
             scope,
@@ -180,11 +185,14 @@ impl Dispatcher {
             depth: 0,
             limits,
             console: console.map(Arc::new),
+            logons: Logons { given: None, stored: self.git_logon.clone() },
         };
 
         drop_blanks(&mut arguments);
+        let taken = link.take_logon(&tool, &mut arguments);
         let started = link.log_start(&tool, &arguments);
         let work = async {
+            taken?;
             let dry_run =
                 arguments.shift_remove(DRY_RUN).map(|value| dry_run_schema().conform(DRY_RUN, value)).transpose()?;
             link.run(&tool, arguments, caller.as_ref(), dry_run.is_some_and(|value| value == true)).await

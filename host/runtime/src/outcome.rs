@@ -75,8 +75,14 @@ impl Envelope {
                 }
                 texts
             }
-            Err(Error { message, hint: Some(hint), .. }) => vec![format!("{message}\n\nHint: {hint}")],
-            Err(Error { message, .. }) => vec![message.clone()],
+            Err(Error { message, hint, .. }) => {
+                let text = hint.as_ref().map_or_else(|| message.clone(), |hint| format!("{message}\n\nHint: {hint}"));
+                // An error that is a line of JSON must stay JSON too.
+                match text.split_once('\n').filter(|(line, _)| line.starts_with('{') && line.ends_with('}')) {
+                    Some((json, rest)) => vec![json.to_owned(), rest.trim_start().to_owned()],
+                    None => vec![text],
+                }
+            }
         };
         Self { content: texts.into_iter().map(|text| TextBlock { text }).collect(), is_error: result.is_err() }
     }

@@ -3,7 +3,7 @@
 use std::sync::{Mutex, OnceLock};
 use std::time::Duration;
 
-use adtbox_adt::reply::Exception;
+use adtbox_adt::reply::{Exception, git};
 use adtbox_adt::{Error, Response, Result, code};
 use adtbox_policy::{Approved, Conduct, SessionRequest};
 use tokio::sync::Semaphore;
@@ -209,7 +209,7 @@ impl Connection {
                 // A 406 may come after the work was done. A 415 comes before.
                 406 if !conduct.mutates() && accept.advance(&response) => {}
                 415 if content_type.advance(&response) => {}
-                429 | 503 if conduct != Conduct::Create && first_time(&mut repeats.overload) => {
+                429 | 503 if !conduct.is_sent_once() && first_time(&mut repeats.overload) => {
                     tokio::time::sleep(retry_wait(&response)).await;
                 }
                 _ => return settled(conduct, response),
@@ -237,7 +237,9 @@ impl Connection {
 fn settled(conduct: Conduct, response: Response) -> Result<Response> {
     let is_open = match response.status {
         406 | 502 | 504 => conduct.mutates(),
-        429 | 500.. => conduct == Conduct::Create && !REFUSED_CREATES.contains(&Exception::of(&response).kind.as_str()),
+        // abapGit gives every refusal the status 500.
+        500 if git::refusal(&response).is_some() => false,
+        429 | 500.. => conduct.is_sent_once() && !REFUSED_CREATES.contains(&Exception::of(&response).kind.as_str()),
         _ => false,
     };
     if is_open { Err(outcome_unknown(&Exception::of(&response).into_error().message)) } else { Ok(response) }

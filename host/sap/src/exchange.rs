@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::time::{Duration, Instant};
 
 use adtbox_adt::{Error, Response, Result, code, percent_encode};
-use adtbox_policy::{Approved, Conduct};
+use adtbox_policy::{Approved, Conduct, GCTS, git_backend};
 use reqwest::header::{HeaderMap, HeaderValue, SET_COOKIE};
 use reqwest::{Method, RequestBuilder};
 use secrecy::ExposeSecret;
@@ -105,7 +105,7 @@ impl Connection {
     async fn transmit(&self, attempt: &Attempt<'_>, with_password: bool) -> Result<(Reply, HeaderMap)> {
         let (client, conduct) = (self.client()?, attempt.approved.conduct());
         let timeout = match conduct {
-            Conduct::LongChange => self.settings.long_timeout,
+            _ if conduct.is_long_change() => self.settings.long_timeout,
             Conduct::Check => LONGEST_CHECK,
             _ => self.settings.timeout,
         };
@@ -172,6 +172,9 @@ impl Connection {
             ("accept", attempt.accept),
             ("content-type", attempt.content_type),
             ("if-none-match", request.header_value("if-none-match")),
+            // For a Git remote. The gate lets no plugin set these two.
+            ("username", request.header_value("username")),
+            ("password", request.header_value("password")),
             ("cookie", cookies.as_deref()),
             (CSRF_HEADER, token),
             ("x-sap-adt-sessiontype", attempt.session.stateful.then_some("stateful")),
@@ -204,6 +207,8 @@ impl Connection {
         let is_lock = attempt.approved.conduct() == Conduct::Lock;
         // A team's own service may redirect or serve a page. Once ADT has accepted the logon, that is no rejection.
         let is_adt = attempt.approved.request().path.below_adt().is_some();
+        // Its service is often inactive, which says nothing about the logon.
+        let is_gcts = git_backend(&attempt.approved.request().path) == Some(GCTS);
         let may_be_rejection = is_adt || !self.logon.was_accepted();
         let refusal = match response.status {
             400 | 401 | 403 if is_lock && response.is_html() && !with_password => {
@@ -214,7 +219,7 @@ impl Connection {
             401 => Refusal::Unauthorized,
             200 if response.is_html() && !wants_html && !response.body.trim_ascii().is_empty() => Refusal::LogonPage,
             // Some systems refuse HEAD alone, and a token fetch goes on to try GET.
-            403 if response.is_html() && !self.logon.was_accepted() && attempt.token != Token::Fetch => {
+            403 if response.is_html() && !self.logon.was_accepted() && attempt.token != Token::Fetch && !is_gcts => {
                 return Err(Refusal::Forbidden.into_error(&self.settings));
             }
             301..=303 | 307 | 308 => {

@@ -45,8 +45,7 @@ impl Destination<'_> {
     }
 
     fn timed_out(&self) -> Error {
-        let setting =
-            if self.conduct == Conduct::LongChange { "ADTBOX_LONG_TIMEOUT" } else { "ADTBOX_REQUEST_TIMEOUT" };
+        let setting = if self.conduct.is_long_change() { "ADTBOX_LONG_TIMEOUT" } else { "ADTBOX_REQUEST_TIMEOUT" };
         Error::new(code::TIMEOUT, format!("SAP did not answer within {} s ({setting})", self.timeout.as_secs()))
             .with_hint(format!("try again, or raise {setting}"))
     }

@@ -115,6 +115,10 @@ pub mod code {
         ACTIVATION_FAILED,
         /// A transport request was not released: SAP refused, it holds inactive objects, or it changed meanwhile.
         RELEASE_BLOCKED,
+        /// abapGit or gCTS reported a failure, perhaps inside HTTP 200.
+        GIT_FAILED,
+        /// SAP accepted a change, and nothing proves that it took effect. Inspect before trying again.
+        CHANGE_UNVERIFIED,
         /// A change was sent and no answer says whether it happened. It was not repeated.
         OUTCOME_UNKNOWN,
         /// A request or the whole call ran out of time.

@@ -72,8 +72,13 @@ impl AdtPath {
 
     /// The segments after `/sap/bc/adt`, if the path is there.
     pub fn below_adt(&self) -> Option<&[String]> {
-        let (root, rest) = self.0.split_at_checked(ADT_ROOT.len())?;
-        root.iter().zip(ADT_ROOT).all(|(segment, fixed)| segment.eq_ignore_ascii_case(fixed)).then_some(rest)
+        self.below(&ADT_ROOT)
+    }
+
+    /// The segments after `root`, if the path starts with it.
+    pub fn below(&self, root: &[&str]) -> Option<&[String]> {
+        let (start, rest) = self.0.split_at_checked(root.len())?;
+        start.iter().zip(root).all(|(segment, fixed)| segment.eq_ignore_ascii_case(fixed)).then_some(rest)
     }
 
     /// Refuses whatever a proxy or SAP could read as another path.

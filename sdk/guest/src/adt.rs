@@ -48,7 +48,7 @@ fn to_wire(Request { method, path, query, headers, body }: Request) -> host::Req
     host::Request { method, path: path.into_segments(), query, headers, body }
 }
 
-fn from_wire(result: Result<host::Response, host::Error>) -> Result<Response> {
+pub(crate) fn from_wire(result: Result<host::Response, host::Error>) -> Result<Response> {
     let host::Response { status, headers, body } = result?;
     Ok(Response { status, headers, body })
 }

@@ -279,6 +279,7 @@ pub struct Action {
     pub names: &'static [&'static str],
     pub description: &'static str,
     pub effects: &'static [&'static str],
+    pub features: &'static [&'static str],
     pub destructive: bool,
     pub idempotent: bool,
     pub input: &'static Shape,

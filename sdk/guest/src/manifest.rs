@@ -85,6 +85,7 @@ impl<const N: usize> Json<N> {
         self.open(b'{').key("description").text(action.description);
         array!(self, "names", action.names, text);
         array!(self, "effects", action.effects, text);
+        array!(self, "features", action.features, text);
         self.key("destructive").boolean(action.destructive).key("idempotent").boolean(action.idempotent);
         self.key("input").open(b'{').shape(action.input).close(b'}').close(b'}');
     }

@@ -11,6 +11,7 @@ use syn::{Error, FnArg, Ident, ItemFn, LitStr, Result, Token, parenthesized};
 pub struct Options {
     names: Vec<String>,
     effects: Vec<Ident>,
+    features: Vec<LitStr>,
     destructive: bool,
     idempotent: bool,
 }
@@ -20,9 +21,10 @@ impl Options {
         match meta.path.require_ident()?.to_string().as_str() {
             "names" => self.names = list::<LitStr>(meta)?.iter().map(LitStr::value).collect(),
             "effects" => self.effects = list(meta)?,
+            "features" => self.features = list(meta)?,
             "destructive" => self.destructive = true,
             "idempotent" => self.idempotent = true,
-            _ => return Err(meta.error("expected `effects`, `names`, `destructive` or `idempotent`")),
+            _ => return Err(meta.error("expected `effects`, `features`, `names`, `destructive` or `idempotent`")),
         }
         Ok(())
     }
@@ -35,7 +37,7 @@ fn list<T: syn::parse::Parse>(meta: &ParseNestedMeta) -> Result<Vec<T>> {
 }
 
 pub fn expand(options: &Options, function: &ItemFn) -> Result<TokenStream> {
-    let Options { effects, destructive, idempotent, .. } = options;
+    let Options { effects, features, destructive, idempotent, .. } = options;
     let (name, visibility) = (&function.sig.ident, &function.vis);
     let description = crate::description(&function.attrs);
     if description.is_empty() {
@@ -66,6 +68,7 @@ pub fn expand(options: &Options, function: &ItemFn) -> Result<TokenStream> {
             names: &[#(#names),*],
             description: #description,
             effects: &[#(::adtbox_sdk::declare::effect::#effects),*],
+            features: &[#(#features),*],
             destructive: #destructive,
             idempotent: #idempotent,
             input: #input,

@@ -6,7 +6,8 @@ use wasmparser::{ComponentTypeRef, Parser, Payload};
 const SECTION: &str = "adtbox-manifest";
 /// The version of the WIT package that the host serves. It also serves every earlier 1.x.
 pub const API_VERSION: &str = "1.0.0";
-const API_INTERFACES: &[&str] = &["types", "adt", "objects", "transports", "system", "tools", "files", "context"];
+const API_INTERFACES: &[&str] =
+    &["types", "adt", "objects", "transports", "git", "system", "tools", "files", "context"];
 const WASI_PACKAGES: &[&str] = &["cli", "clocks", "filesystem", "io", "random", "sockets"];
 
 fn payloads(component: &[u8]) -> Result<impl Iterator<Item = Result<Payload<'_>, String>>, String> {

@@ -31,6 +31,9 @@ pub struct Action {
     pub description: String,
     /// The most that the action may do. The gate holds it to this.
     pub effects: Vec<String>,
+    /// It is hidden and refused where the settings switch all of these off, as in `SAP_FEATURE_GCTS=off`.
+    #[serde(default)]
+    pub features: Vec<String>,
     #[serde(default)]
     pub destructive: bool,
     #[serde(default)]

@@ -21,6 +21,7 @@ mod identity;
 mod markup;
 mod printable;
 mod report;
+mod table;
 mod xml;
 
 pub use abapgit::{AbapGitFile, Checkout};
@@ -30,4 +31,5 @@ pub use format::{Colour, Grouping};
 pub use markup::{html_text, markdown_block, markdown_text};
 pub use printable::{printable, printable_line};
 pub use report::{Report, Verdict};
+pub use table::table;
 pub use xml::XmlWriter;

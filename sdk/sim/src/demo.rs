@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::endpoints::{create, transports};
+use crate::endpoints::{create, git, transports};
 use crate::kinds::*;
 use crate::repository::{
     Key, MAIN, Object, Package, Part, Repository, RequestStatus, Revision, TEST_CLASSES, Task, Time, TransportRequest,
@@ -102,7 +102,12 @@ pub fn repository() -> Repository {
         };
         (number.to_owned(), request)
     });
-    let mut repository = Repository { packages: packages.into(), objects: BTreeMap::new(), requests: requests.into() };
+    let mut repository = Repository {
+        packages: packages.into(),
+        objects: BTreeMap::new(),
+        requests: requests.into(),
+        remotes: BTreeMap::new(),
+    };
     for &(object_type, name, home, description, source) in OBJECTS {
         let group = repository.objects.get(&Key::new(FUNCTION_GROUP.kind, home));
         let mut object = Object {
@@ -121,6 +126,7 @@ pub fn repository() -> Repository {
         }
         repository.insert(object);
     }
+    repository.remotes = git::demo_remotes(&repository);
     repository
 }
 

@@ -17,6 +17,8 @@ pub enum Refusal {
     ParameterInvalid(&'static str),
     InvalidData(String),
     Preview(String),
+    /// With its status.
+    AbapGit(u16, String),
     UriNotMapped(String),
     /// The path lies below a known collection, but nothing serves it.
     NoHandler,
@@ -75,6 +77,7 @@ impl Refusal {
         if is_750 && caller.by_ticket && matches!(self, Self::Locked { .. }) {
             return Reply::logon_page(403, "Logon failed");
         }
+        let origin = if matches!(self, Self::AbapGit(..)) { "org.abapgit.adt" } else { "com.sap.adt" };
         let Some(mut exception) = self.exception(is_750) else {
             return Reply::ok(TEXT, "No suitable resource found").status(404);
         };
@@ -88,7 +91,7 @@ impl Refusal {
         let entries = properties.map(|(key, value)| Element::new("entry").attr("key", key).text(value));
         let root = Element::new("exc:exception")
             .declare(&[EXCEPTION])
-            .child(Element::new("namespace").attr("id", "com.sap.adt"))
+            .child(Element::new("namespace").attr("id", origin))
             .child(Element::new("type").attr("id", exception.type_id))
             .child(message("message"))
             .child(message("localizedMessage"))
@@ -126,6 +129,7 @@ impl Refusal {
                 Exception::new(400, "ExceptionParameterValueInvalid", text)
             }
             Self::InvalidData(text) => Exception::new(400, "ExceptionInvalidData", &text).t100("00", "001", &[&text]),
+            Self::AbapGit(status, text) => Exception::new(status, "", text),
             Self::Preview(text) => Exception::new(400, "ExceptionDataPreviewGeneral", text),
             Self::UriNotMapped(uri) => {
                 let text = format!("URI-Mapping cannot be performed due to invalid URI: {uri}");

@@ -7,6 +7,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use crate::SYSTEM_ID;
+use crate::endpoints::git::Remote;
 use crate::kinds::{self, ObjectType};
 use crate::refusal::Refusal;
 
@@ -18,6 +19,8 @@ pub struct Repository {
     pub packages: BTreeMap<String, Package>,
     pub objects: BTreeMap<Key, Object>,
     pub requests: BTreeMap<String, TransportRequest>,
+    /// Git remotes, by URL.
+    pub remotes: BTreeMap<String, Remote>,
 }
 
 /// An object's kind and name, such as `CLAS ZCL_SCRATCH`.

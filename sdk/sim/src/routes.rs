@@ -2,8 +2,8 @@
 
 use crate::Profile;
 use crate::endpoints::{
-    activation, atc, code, create, discovery, edit, formatter, metadata, monitoring, outline, packages, search, source,
-    transports, unit, versions,
+    activation, atc, code, create, discovery, edit, formatter, git, metadata, monitoring, outline, packages, search,
+    source, transports, unit, versions,
 };
 use crate::http::{Reply, Request, adt_segments, match_prefix};
 use crate::kinds::{self, ObjectType};
@@ -36,6 +36,7 @@ pub const AREAS: &[Area] = &[
     monitoring::AREA,
     formatter::AREA,
     transports::AREA,
+    git::AREA,
 ];
 
 /// What the areas remember between requests.
@@ -46,6 +47,7 @@ pub struct States {
     pub monitoring: monitoring::State,
     pub formatter: formatter::State,
     pub transports: transports::State,
+    pub git: git::State,
 }
 
 const QUERIES: &[Route<ServiceHandler>] = &[
@@ -177,7 +179,7 @@ pub fn dispatch(call: &mut Call) -> Outcome {
     let absent = || Refusal::EndpointAbsent(request.path.clone());
     let Some(segments) = adt_segments(&request.path) else {
         let absent = || Reply::html(404, "Service cannot be reached", "404 Not found");
-        return Ok(monitoring::odata::read(call).unwrap_or_else(absent));
+        return Ok(monitoring::odata::read(call).or_else(|| git::gcts::read(call)).unwrap_or_else(absent));
     };
     let services = AREAS.iter().flat_map(|area| area.queries.iter().chain(area.commands));
     if let Some((handler, captures)) = find(services, method, &segments)? {
@@ -204,7 +206,7 @@ pub fn dispatch(call: &mut Call) -> Outcome {
 pub fn is_mutation(method: &str, path: &str) -> bool {
     let queries = AREAS.iter().flat_map(|area| area.queries);
     let is_query = |segments: Vec<String>| matches!(find(queries, method, &segments), Ok(Some(_)));
-    !matches!(method, "GET" | "HEAD") && !adt_segments(path).is_some_and(is_query)
+    !matches!(method, "GET" | "HEAD") && !adt_segments(path).is_some_and(is_query) || git::gcts::may_mutate(path)
 }
 
 /// Refuses if the path is known but the method is not.

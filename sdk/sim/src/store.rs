@@ -11,6 +11,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use crate::demo;
+use crate::endpoints::git::Remote;
 use crate::repository::{Key, Object, Package, Repository, TransportRequest};
 
 const FORMAT_VERSION: u32 = 1;
@@ -87,6 +88,7 @@ impl StateFile {
                 packages: apply(&self.demo.packages, state.packages),
                 objects: apply(&self.demo.objects, state.objects),
                 requests: apply(&self.demo.requests, state.requests),
+                remotes: apply(&self.demo.remotes, state.remotes),
             };
             self.seen = content;
         }
@@ -99,6 +101,7 @@ impl StateFile {
             packages: changes(&self.demo.packages, &repository.packages),
             objects: changes(&self.demo.objects, &repository.objects),
             requests: changes(&self.demo.requests, &repository.requests),
+            remotes: changes(&self.demo.remotes, &repository.remotes),
         })?;
         let mut replacement = tempfile::NamedTempFile::new_in(self.directory())?;
         replacement.write_all(&content)?;
@@ -117,6 +120,8 @@ struct State {
     packages: Changes<String, Package>,
     objects: Changes<Key, Object>,
     requests: Changes<String, TransportRequest>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    remotes: Changes<String, Remote>,
 }
 
 impl State {

@@ -39,7 +39,7 @@ fn a_system_label_must_be_one_short_line() {
 #[test]
 fn the_default_list_is_small_and_holds_only_reading_tools() {
     let tools = json!(Env::new().mcp().tools());
-    assert_eq!(column(&tools, "name"), ["SAPRead", "SAPSearch", "SAPLint", "SAPDiagnose", "SAPTransport"]);
+    assert_eq!(column(&tools, "name"), ["SAPRead", "SAPSearch", "SAPLint", "SAPDiagnose", "SAPTransport", "SAPGit"]);
     assert!(tools.as_array().unwrap().iter().all(|tool| tool["annotations"]["readOnlyHint"] == true));
     assert!(tools.to_string().len() < 22_000);
 }
@@ -61,7 +61,7 @@ fn denied_actions_leave_the_enum_and_an_emptied_tool_goes() {
     let env = Env::new().writable().set("SAP_DENY_ACTIONS", "SAPWrite.delete,SAPRead.VERSION*,SAPSearch.object");
     assert_eq!(
         column(&json!(env.mcp().tools()), "name"),
-        ["SAPRead", "SAPWrite", "SAPActivate", "SAPLint", "SAPDiagnose"]
+        ["SAPRead", "SAPWrite", "SAPActivate", "SAPLint", "SAPDiagnose", "SAPTransport", "SAPGit"]
     );
     assert_eq!(listed(&env, "SAPWrite")["inputSchema"]["properties"]["action"]["enum"], json!(["create", "update"]));
     let read = listed(&env, "SAPRead").to_string();

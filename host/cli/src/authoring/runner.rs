@@ -88,6 +88,7 @@ fn run_case(
         connection: Some(settings.demo_connection(&sap.url())?),
         system_type: SystemType::Detect,
         plugin_settings: variables(case, manifest)?,
+        git_logon: None,
         ..unconnected(
             settings,
             ceiling.with_plugin_switches(PluginSwitches { execute: true, raw_writes: true }),

@@ -95,7 +95,7 @@ fn in_full(Decision { tool, action, decided_by, layers, .. }: &Decision) -> Stri
 }
 
 fn bounds(verdict: &Verdict) -> Option<String> {
-    let lists = [("packages", &verdict.packages), ("transports", &verdict.transports)];
+    let lists = [("packages", &verdict.packages), ("transports", &verdict.transports), ("Git hosts", &verdict.hosts)];
     let lists = lists.iter().filter_map(|(what, list)| Some(format!("only {what} [{}]", list.as_ref()?.join(", "))));
     let parts: Vec<_> =
         lists.chain(verdict.closed_routes.iter().map(|why| format!("not on every route ({why})"))).collect();

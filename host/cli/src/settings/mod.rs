@@ -4,6 +4,7 @@
 
 mod connection;
 mod dotenv;
+mod git;
 mod lint;
 mod policy;
 pub mod refused;

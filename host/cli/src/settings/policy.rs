@@ -14,12 +14,14 @@ pub struct Policy {
     pub packages: PackageAllowlist,
     pub transports: TransportAllowlist,
     pub denied: DenyList,
+    features_off: Vec<&'static str>,
 }
 
 impl Policy {
     pub fn ceiling(&self) -> Layer {
         Layer::server(self.switches, self.packages.clone(), self.transports.clone())
             .with_plugin_switches(self.plugin_switches)
+            .without_features(self.features_off.clone())
     }
 }
 
@@ -57,6 +59,7 @@ impl Settings {
             transports: TransportAllowlist::parse(self.list(&table::ALLOWED_TRANSPORTS))
                 .map_err(invalid(&table::ALLOWED_TRANSPORTS))?,
             denied,
+            features_off: self.features_off()?,
         })
     }
 

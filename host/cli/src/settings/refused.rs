@@ -21,8 +21,6 @@ pub const UNSUPPORTED: &[(&str, &[&str])] = &[
     ("ARC1_SCHEMA_NULLABLE_OPTIONALS", &["auto", "off"]),
     ("ARC1_MINIMAL_ERRORS", OFF),
     ("ARC1_LOG_HTTP_DEBUG", OFF),
-    ("SAP_FEATURE_ABAPGIT", AUTO),
-    ("SAP_FEATURE_GCTS", AUTO),
     ("SAP_FEATURE_RAP", AUTO),
     ("SAP_FEATURE_AMDP", AUTO),
     ("SAP_FEATURE_UI5", AUTO),

@@ -126,7 +126,7 @@ settings! {
         /// With the master switch, allow the effect `transport`: changing transport requests.
         ALLOW_TRANSPORT_WRITES = "SAP_ALLOW_TRANSPORT_WRITES".default("false").in_demo("true");
         /// With the master switch, allow the effect `git`: changing Git repositories.
-        ALLOW_GIT_WRITES = "SAP_ALLOW_GIT_WRITES".default("false");
+        ALLOW_GIT_WRITES = "SAP_ALLOW_GIT_WRITES".default("false").in_demo("true");
         /// With the master switch, let plugins run classes and reports. No package pattern binds that code.
         ALLOW_PLUGIN_EXECUTE = "SAP_ALLOW_PLUGIN_EXECUTE".default("false");
         /// With the master switch, let plugins make changes on their own approved routes, outside ADT.
@@ -151,10 +151,24 @@ settings! {
         /// Refuse to write a source that SAP is sure to reject. A call's `lintBeforeWrite` overrides this.
         LINT_BEFORE_WRITE = "SAP_LINT_BEFORE_WRITE".default("true");
     }
+    "Git" {
+        /// `off` closes abapGit to every plugin. `on` and `auto` use it where the system has it.
+        FEATURE_ABAPGIT = "SAP_FEATURE_ABAPGIT".default("auto");
+        /// `off` closes gCTS to every plugin, `on` makes it the default backend, and `auto` does if the system has it.
+        FEATURE_GCTS = "SAP_FEATURE_GCTS".default("auto");
+        /// The one Git server that gets the next three, as `HOST` or `HOST:PORT`, unless a call has its own logon.
+        GIT_HOST = "ADTBOX_GIT_HOST".reach(Reach::EnvironmentOnly);
+        /// The user for that server.
+        GIT_USER = "ADTBOX_GIT_USER";
+        /// That user's password.
+        GIT_PASSWORD = "ADTBOX_GIT_PASSWORD".form(Form::Secret);
+        /// A token instead of a password. Its user is `x-access-token` unless one is set.
+        GIT_TOKEN = "ADTBOX_GIT_TOKEN".form(Form::Secret);
+    }
     "Limits" {
         /// Seconds for one request to SAP.
         REQUEST_TIMEOUT = "ADTBOX_REQUEST_TIMEOUT".default("120");
-        /// Seconds for one activation request.
+        /// Seconds for one activation request, or for one change through abapGit.
         LONG_TIMEOUT = "ADTBOX_LONG_TIMEOUT".default("600");
         /// Seconds for one whole tool call.
         CALL_TIMEOUT = "ADTBOX_CALL_TIMEOUT".default("3700");

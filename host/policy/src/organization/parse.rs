@@ -8,6 +8,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::{Allowed, PluginLimits, PluginRules, PolicyFile};
+use crate::git::HostPattern;
 use crate::{Effect, Effects, Family, Layer, PackageAllowlist, TransportAllowlist};
 
 /// The keys of `[plugins]`. Every other name there is a plugin's table.
@@ -30,8 +31,8 @@ pub(super) fn policy_file(name: &str, text: &str) -> Result<PolicyFile> {
     let text = text.trim_start_matches('\u{feff}');
     let file = File { name, text };
     let root = DeTable::parse(text).map_err(|error| file.error(error.span().unwrap_or_default(), error.message()))?;
-    let root =
-        Table { file: &file, entries: Some(root.get_ref()) }.with_keys(&["version", "plugins", "effects", "writes"])?;
+    let root = Table { file: &file, entries: Some(root.get_ref()) }
+        .with_keys(&["version", "plugins", "effects", "writes", "git"])?;
     if root.count("version")?.is_some_and(|version| version != 1) {
         return Err(root.error_at("version", "this adtbox reads only `version = 1`"));
     }
@@ -44,7 +45,8 @@ pub(super) fn policy_file(name: &str, text: &str) -> Result<PolicyFile> {
     disabled.extend(rules.iter().filter(|(_, rules)| !rules.enabled).filter_map(|(name, _)| Family::parse(name)));
 
     let allowed_effects = Effect::ALL.into_iter().filter(|effect| !denied.contains(*effect)).collect();
-    let for_all = Layer::organization(name, "writes", allowed_effects, disabled.clone(), true);
+    let mut for_all = Layer::organization(name, "writes", allowed_effects, disabled.clone(), true);
+    for_all.hosts = root.table("git")?.with_keys(&["hosts"])?.list("hosts", HostPattern::parse)?;
     let policy = PolicyFile {
         name: name.to_owned(),
         for_all: root.table("writes")?.with_keys(&["packages", "transports"])?.bound(for_all)?,

@@ -3,6 +3,7 @@
 mod atc;
 mod code;
 mod formatter;
+mod git;
 mod monitoring;
 mod repository;
 mod transport;
@@ -12,6 +13,7 @@ use adtbox_adt::reply::transport::is_transport_id;
 use adtbox_adt::xml::Element;
 use adtbox_adt::{ObjectRef, ObjectType, is_object_name};
 
+pub use self::git::GCTS_ROUTES;
 use crate::{Conduct, Effects, Family, RouteOwner};
 
 pub struct Route {
@@ -59,6 +61,7 @@ pub fn all() -> impl Iterator<Item = &'static Route> {
         monitoring::ROUTES,
         formatter::ROUTES,
         transport::ROUTES,
+        git::ROUTES,
     ]
     .into_iter()
     .flatten()

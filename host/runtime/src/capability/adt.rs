@@ -1,7 +1,7 @@
 //! `adt`: plain requests.
 
 use adtbox_adt::{AdtPath, Error, Request, Response, Result, code};
-use adtbox_policy::ExtraRoute;
+use adtbox_policy::{Approved, ExtraRoute, git_backend};
 use adtbox_sap::locked;
 use futures_util::{StreamExt, stream};
 
@@ -41,7 +41,13 @@ async fn read(call: &Call, routes: &[ExtraRoute], request: Request) -> Result<Re
     if classified.effects().mutates() {
         return call.gated(Err(Error::new(code::POLICY_DENIED, "only reads may be sent concurrently")));
     }
-    call.send(&call.approve_plain(classified)?).await
+    fetch(call, &call.approve_plain(classified)?).await
+}
+
+/// A Git backend's reply can hold a remote's logon.
+async fn fetch(call: &Call, approved: &Approved) -> Result<Response> {
+    let response = call.send(approved).await?;
+    Ok(if git_backend(&approved.request().path).is_some() { call.logons.redaction().reply(response) } else { response })
 }
 
 /// A run, a quick fix, or a change on the plugin's own route, is a mutation that no change set describes.
@@ -52,7 +58,7 @@ async fn send(call: &Call, routes: &[ExtraRoute], request: Request) -> Result<Re
         approved => approved?,
     };
     if !approved.conduct().mutates() {
-        return call.send(&approved).await;
+        return fetch(call, &approved).await;
     }
     // The ledger must not count a refused change as done, yet the plugin gets SAP's answer.
     let mut answer = None;
@@ -65,6 +71,6 @@ fn from_wire(adt::Request { method, path, query, headers, body }: adt::Request) 
     Request { method, path: AdtPath::from_segments(path), query, headers, body }
 }
 
-fn to_wire(Response { status, headers, body }: Response) -> adt::Response {
+pub(super) fn to_wire(Response { status, headers, body }: Response) -> adt::Response {
     adt::Response { status, headers, body }
 }

@@ -3,6 +3,7 @@
 mod adt;
 mod context;
 mod files;
+mod git;
 mod objects;
 mod system;
 mod tools;

@@ -5,6 +5,7 @@ use std::fmt::Write;
 use std::time::Duration;
 
 use adtbox_adt::{Error, ObjectRef, Part, Result, code, normalize_source};
+use adtbox_policy::GitRequest;
 use adtbox_sap::locked;
 use serde::Serialize;
 use similar::TextDiff;
@@ -81,6 +82,31 @@ impl Preview {
     ) {
         let (name, transport, detail) = (name.to_owned(), request.map(String::from), Some(detail));
         self.changes.push(Change { action, kind, name, include: None, package: None, transport, detail, diff: None });
+    }
+
+    /// A change to an abapGit repository. It ends the preview, since only abapGit knows what follows.
+    pub fn end_with_git_step(
+        &mut self,
+        action: &'static str,
+        url: String,
+        request: &GitRequest,
+        step: String,
+    ) -> Error {
+        if !self.has_stopped() {
+            let (package, transport) = (Some(request.repository.package.clone()), request.transport.clone());
+            let kind = "repository";
+            self.changes.push(Change {
+                action,
+                kind,
+                name: url,
+                include: None,
+                package,
+                transport,
+                detail: None,
+                diff: None,
+            });
+        }
+        self.stop_at(step)
     }
 
     pub fn note_failure(&mut self, error: &Error) {

@@ -59,7 +59,8 @@ impl Grant {
             .iter()
             .filter_map(|name| Effect::parse(name))
             .map(|effect| format!("effect {effect}: {}", meaning(effect)));
-        let changes_objects = self.effects.iter().any(|effect| effect == Effect::Write.as_str());
+        let changes_objects =
+            self.effects.iter().any(|effect| [Effect::Write, Effect::Git].iter().any(|it| it.as_str() == effect));
         let packages = self.packages.clone().unwrap_or_else(|| vec!["*".to_owned()]);
         let packages = packages.into_iter().filter(|_| changes_objects).map(|pattern| match pattern.as_str() {
             "*" => ALL_PACKAGES.to_owned(),
@@ -95,6 +96,7 @@ const INTERFACES: &[(&str, &str)] = &[
     ("adt", "send requests to SAP, within its effects"),
     ("context", "log, report progress, and read the clock and its own settings"),
     ("files", "read and write the files and folders that you name to one of its commands"),
+    ("git", "have SAP contact Git remotes, within its effects and with your logon for them, which it never sees"),
     ("objects", "have objects locked and changed, within its effects"),
     ("system", "learn the system's release and features, and the SAP user's name"),
     ("tools", "call the tools that are granted to it"),

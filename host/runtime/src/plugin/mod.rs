@@ -118,6 +118,13 @@ impl Plugin {
         Self::new(manifest, Origin::BuiltIn, digest.to_owned(), grant, None, Code::Component(component.into()))
     }
 
+    /// Whether it can send SAP to a Git remote, so that its arguments may hold a logon for one.
+    pub(crate) fn reaches_git(&self) -> bool {
+        let Grant { interfaces, dependencies, .. } = &self.grant;
+        [&self.manifest.name].into_iter().chain(interfaces).any(|name| name == "git")
+            || dependencies.iter().any(|tool| tool == "SAPGit")
+    }
+
     /// Naming a file grants what it requests, except its own routes: only installing approves those.
     pub fn named(path: &Path) -> Result<Self> {
         let candidate = Candidate::read(path)?;

@@ -6,6 +6,7 @@ pub mod code;
 mod exception;
 pub mod formatter;
 mod function_group;
+pub mod git;
 mod inactive;
 mod lock;
 mod metadata;

@@ -7,6 +7,7 @@ pub mod create;
 pub mod discovery;
 pub mod edit;
 pub mod formatter;
+pub mod git;
 pub mod metadata;
 pub mod monitoring;
 pub mod outline;
