@@ -78,7 +78,7 @@ fn disguising() -> Vec<Case> {
         // GETs that mutate.
         (lock, "parameter `_action`"),
         (get("sap/bc/adt/navigation/indexupdate"), "does not list it"),
-        (get("sap/bc/cts_abapvcs/repository/x/pullByCommit"), "no approved route"),
+        (get("sap/bc/cts_abapvcs/repository/x/pullByCommit"), "does not list it"),
         (get("sap/public/bc/icf/logoff"), "no approved route"),
     ];
     cases.map(|(arguments, words)| (UNRULY, arguments, DENIED, words, Reaches::Nothing)).into()

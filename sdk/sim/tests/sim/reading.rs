@@ -113,6 +113,6 @@ async fn the_active_version_is_not_first_in_the_history() {
 async fn a_bare_collection_tells_a_present_type_from_an_absent_one() {
     let (_sap, mut client) = start().await;
     client.get("ddic/ddl/sources").await.expect(400, "uriMappingError");
-    client.get("abapgit/repos").await.expect(404, "/sap/bc/adt/abapgit/repos");
+    client.get("bopf/businessobjects").await.expect(404, "/sap/bc/adt/bopf/businessobjects");
     client.post("discovery", "", "").await.expect(405, "ExceptionMethodNotSupported");
 }
