@@ -7,7 +7,7 @@ use crate::{Block, BlockKind, Error, File, Statement, StatementKind};
 pub(crate) fn weigh(file: &File, errors: &mut Vec<Error>) {
     use StatementKind::*;
     let has = |kinds: &[StatementKind]| file.statements().any(|statement| kinds.contains(&statement.kind()));
-    if has(&[MacroCall]) && has_unbalanced_macro(file) {
+    if file.macro_that_hides_blocks().is_some() {
         return errors.clear();
     }
     // How many statements before each one may hide an opener or a closer.
@@ -32,13 +32,18 @@ fn is_unit(block: &Block) -> bool {
     matches!(block.kind(), Method | Form | Function | Module | ClassDefinition | ClassImplementation | Interface)
 }
 
-/// Macros are not expanded, so the blocks of a file with such a macro cannot be judged.
-fn has_unbalanced_macro(file: &File) -> bool {
-    let depth =
-        |statement: Statement| match guess(statement).filter(|_| statement.kind() == StatementKind::MacroContent) {
-            Some(Role::Opens(_)) => 1,
-            Some(Role::Closes(_)) => -1,
-            _ => 0,
-        };
-    file.blocks().any(|block| block.kind() == BlockKind::Define && block.body().map(depth).sum::<i32>() != 0)
+impl<'a> File<'a> {
+    /// The `DEFINE` of a macro that opens or closes a block. Macros are not expanded, so such a file has no errors
+    /// about its blocks.
+    pub fn macro_that_hides_blocks(&'a self) -> Option<Statement<'a>> {
+        let depth =
+            |statement: Statement| match guess(statement).filter(|_| statement.kind() == StatementKind::MacroContent) {
+                Some(Role::Opens(_)) => 1,
+                Some(Role::Closes(_)) => -1,
+                _ => 0,
+            };
+        let found =
+            self.blocks().find(|it| it.kind() == BlockKind::Define && it.body().map(depth).sum::<i32>() != 0)?;
+        self.statements().any(|statement| statement.kind() == StatementKind::MacroCall).then(|| found.opener())
+    }
 }

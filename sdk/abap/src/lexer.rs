@@ -156,11 +156,17 @@ impl<'a> Lexer<'a> {
     }
 
     fn end_statement(&mut self) {
-        let code = self.tokens[self.statement..].iter();
-        let mut words = code.filter(|token| token.kind == TokenKind::Word);
-        self.native_until = match (words.next(), words.next()) {
+        let mut code = self.tokens[self.statement..].iter().filter(|token| token.kind != TokenKind::Comment);
+        let is_database_method = |rest: &[Token]| rest.windows(2).any(|it| it[0].is("BY") && it[1].is("DATABASE"));
+        self.native_until = match (code.next(), code.next()) {
             (Some(first), Some(second)) if first.is("EXEC") && second.is("SQL") => Some("ENDEXEC"),
-            (Some(first), _) if first.is("METHOD") && words.any(|word| word.is("LANGUAGE")) => Some("ENDMETHOD"),
+            (Some(first), Some(name))
+                if first.is("METHOD")
+                    && name.kind == TokenKind::Word
+                    && is_database_method(&code.copied().collect::<Vec<_>>()) =>
+            {
+                Some("ENDMETHOD")
+            }
             _ => None,
         };
         self.statement = self.tokens.len();

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use adtbox_abap::File;
+use adtbox_abap::{File, Token, TokenKind};
 
 use crate::engine::{Purpose, check, parse};
 use crate::rules::LONGEST_LINE;
@@ -32,7 +32,7 @@ struct Fix {
 }
 
 /// Fixes one file, so that fixing it again changes nothing. Line endings and a BOM stay. A fix is left out if it
-/// would add a parser error, or make a line longer than SAP accepts.
+/// would add a parser error, make a line longer than SAP accepts, turn code into a comment or edit native SQL.
 pub fn fix(path: &str, source: &str, config: &Config) -> Result<Fixed, Error> {
     let mut source = source.to_owned();
     let mut applied = Vec::new();
@@ -46,7 +46,8 @@ pub fn fix(path: &str, source: &str, config: &Config) -> Result<Fixed, Error> {
         }
         seen.push((fingerprint, applied.len()));
         let file = parse(path, &source, config)?;
-        let fixes = without_overlaps(check(path, &source, &file, config, Purpose::Fix));
+        let mut fixes = without_overlaps(check(path, &source, &file, config, Purpose::Fix));
+        fixes.retain(|fix| !fix.edits.iter().any(|edit| is_within_native_code(&file, edit)));
         let harmless = harmless(path, &source, defects(&source, &file), config, &fixes);
         if harmless.is_empty() {
             break;
@@ -85,14 +86,16 @@ fn without_overlaps(issues: Vec<Issue>) -> Vec<Fix> {
 }
 
 /// Tries all fixes at once, then rule by rule, then in halves.
-fn harmless<'f>(path: &str, source: &str, allowed: usize, config: &Config, fixes: &'f [Fix]) -> Vec<&'f Fix> {
+fn harmless<'f>(path: &str, source: &str, allowed: Defects, config: &Config, fixes: &'f [Fix]) -> Vec<&'f Fix> {
     let mut accepted = Vec::new();
     let mut batches = VecDeque::from([fixes]);
     for _ in 0..MAX_TRIALS {
         let Some(batch @ [first, ..]) = batches.pop_front() else { break };
         let trial: Vec<_> = accepted.iter().copied().chain(batch).collect();
         let text = apply(source, &trial);
-        if parse(path, &text, config).is_ok_and(|file| defects(&text, &file) <= allowed) {
+        if parse(path, &text, config)
+            .is_ok_and(|file| defects(&text, &file).iter().zip(allowed).all(|(now, before)| *now <= before))
+        {
             accepted = trial;
         } else if batch.iter().any(|fix| fix.rule != first.rule) {
             batches.extend(batch.chunk_by(|a, b| a.rule == b.rule));
@@ -103,8 +106,21 @@ fn harmless<'f>(path: &str, source: &str, allowed: usize, config: &Config, fixes
     accepted
 }
 
-fn defects(source: &str, file: &File) -> usize {
-    file.errors().len() + source.lines().filter(|line| width(line) > LONGEST_LINE).count()
+/// Errors, overlong lines and comment lines: `*sflight` in the first column is no longer a work area.
+type Defects = [usize; 3];
+
+fn defects(source: &str, file: &File) -> Defects {
+    let lines = |test: fn(&&str) -> bool| source.trim_start_matches('\u{feff}').lines().filter(test).count();
+    [file.errors().len(), lines(|line| width(line) > LONGEST_LINE), lines(|line| line.starts_with('*'))]
+}
+
+/// There, white space can be part of a literal that spans lines.
+fn is_within_native_code(file: &File, edit: &Edit) -> bool {
+    let (before, after) =
+        file.tokens().split_at(file.tokens().partition_point(|it| it.span().bytes().start <= edit.bytes.start));
+    let is_native = |token: Option<&Token>| token.is_some_and(|token| token.kind == TokenKind::Native);
+    is_native(before.last())
+        && (is_native(after.first()) || before.last().is_some_and(|it| edit.bytes.start < it.span().bytes().end))
 }
 
 fn apply(source: &str, fixes: &[&Fix]) -> String {

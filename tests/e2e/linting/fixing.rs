@@ -75,3 +75,10 @@ fn nothing_is_written_when_the_command_is_refused() {
         assert_eq!(content(&env, "z.abap"), UNTIDY, "{rest}");
     }
 }
+
+#[test]
+fn a_named_file_of_another_language_is_not_fixed() {
+    let env = with_files(&[("Makefile", "all:\n\techo hi...\n")]);
+    env.line("lint Makefile --fix").exits(3).says("neither .abap nor .asddls");
+    assert_eq!(content(&env, "Makefile"), "all:\n\techo hi...\n");
+}

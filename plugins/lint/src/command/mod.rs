@@ -116,7 +116,7 @@ pub fn run(arguments: RunArguments) -> Result<Output> {
     }
     let baseline = arguments.baseline.as_deref().map(read_baseline).transpose().map_err(as_usage)?;
 
-    let selection = Selection::of(&paths, &config)?;
+    let selection = Selection::of(&paths, &config, arguments.fix == Some(true))?;
     let results = instances::lint_all(&selection.files, &plan)?;
     let report = Report::new("lint", Vec::new(), arguments.fail_on.threshold());
     let mut summary = Summary::of(report, selection, results)?;

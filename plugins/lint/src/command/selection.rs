@@ -22,7 +22,7 @@ pub struct Selection {
 }
 
 impl Selection {
-    pub fn of(paths: &[String], config: &Config) -> Result<Self> {
+    pub fn of(paths: &[String], config: &Config, is_fixing: bool) -> Result<Self> {
         let places = Places::new();
         let mut selection = Self { files: Vec::new(), named: BTreeSet::new(), is_single: false, notes: Vec::new() };
         let (mut seen, mut foreign, mut excluded) = (BTreeSet::new(), Vec::new(), 0);
@@ -30,7 +30,8 @@ impl Selection {
             for file in files::list(path).map_err(as_usage)? {
                 let is_named = file == *path;
                 selection.is_single = is_named && paths.len() == 1;
-                if !(selection.is_single || file == STDIN || Language::of(&file).is_some()) {
+                // One named file may have any name, but a Makefile must not be "fixed".
+                if !(selection.is_single && !is_fixing || file == STDIN || Language::of(&file).is_some()) {
                     if places.config.is_none() && CONFIG_NAMES.contains(&last_segment(&file)) {
                         selection.notes.push(format!("{} is not used; pass it as --abaplint-config", shown(&file)));
                     }

@@ -66,11 +66,18 @@ fn commented_code(subject: &Subject, options: &Options, report: &mut Report) {
         let whole = kinds(&text);
         if whole.iter().copied().any(is_code) || after_heading.any(|rest| kinds(rest).into_iter().any(is_code)) {
             let end = subject.lines.get(last.start.line as usize).map_or(last.end(), |next| next.start);
-            let is_all_code = !whole.is_empty() && whole.into_iter().all(is_code);
+            let is_all_code =
+                !whole.is_empty() && whole.into_iter().all(is_code) && !text.lines().any(reads_as_a_sentence);
             let edit = is_all_code.then(|| Edit::delete(Span { start: subject.line(first.start).start, end }));
             report.add(first.span().to(last.span()), "this comment holds code").fix(edit);
         }
     }
+}
+
+/// Such as "Clear buffer.", which is also a statement.
+fn reads_as_a_sentence(line: &str) -> bool {
+    let mut letters = line.trim_start().chars();
+    letters.next().is_some_and(char::is_uppercase) && letters.next().is_some_and(char::is_lowercase)
 }
 
 pub(super) const NO_COMMENTS_BETWEEN_METHODS: Rule = Rule {

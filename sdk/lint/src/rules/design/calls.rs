@@ -106,7 +106,9 @@ fn use_new(subject: &Subject, _: &Options, report: &mut Report) {
             same_code(start, target.tokens()) && !rest.is_empty()
         };
         if create.child(NodeKind::Dynamic).is_some()
-            || ["EXCEPTIONS", "AREA HANDLE", "PARAMETER-TABLE"].iter().any(|addition| create.has(addition))
+            || ["EXCEPTIONS", "AREA HANDLE", "PARAMETER-TABLE", "FOR TESTING"]
+                .iter()
+                .any(|addition| create.has(addition))
             || values().any(reads_target)
         {
             continue;
@@ -115,6 +117,7 @@ fn use_new(subject: &Subject, _: &Options, report: &mut Report) {
         let is_shared = statics.contains(&Name::new(target.last().text))
             || target.tokens().iter().any(|token| token.kind == TokenKind::StaticArrow)
             || values().any(|value| subject.text(value.span()).eq_ignore_ascii_case("me"));
+        let is_shared = is_shared || values().any(|value| same_code(value.tokens(), target.tokens()));
         let is_untyped = class.is_none() && target.first().text.starts_with('<');
         let class = class.map_or("#", |class| subject.text(class.span()));
         let head = format!("{} = {} {class}(", subject.text(target.span()), cased("NEW", create.first()));

@@ -49,7 +49,11 @@ pub(super) const NO_PREFIXES: Rule = Rule {
         pattern("types", "^TY_", "The prefixes of types"),
         pattern("methodParameters", "^[ICER].?_", "The prefixes of the parameters of methods"),
         RuleOption::flag("allowIsPrefixBoolean", true, "Accept is_ on a parameter of type abap_bool"),
-        RuleOption::MAX_ISSUES,
+        RuleOption::new(
+            "maxIssuesPerFile",
+            crate::DefaultValue::Number(RuleOption::DEFAULT_MAX_ISSUES),
+            "Check no further kind of name once a file has this many issues",
+        ),
     ],
     check: no_prefixes,
     ..Rule::OFF
@@ -65,7 +69,11 @@ fn no_prefixes(subject: &Subject, options: &Options, report: &mut Report) {
     };
     let parameters = subject.statements(Kind::Methods).flat_map(|method| method.find_all(NodeKind::Parameter));
     let parameters = parameters.filter(|it| !is_question(it)).filter_map(|it| it.child(NodeKind::DefinitionName));
+    let limit = options.number("maxIssuesPerFile").filter(|limit| *limit > 0).unwrap_or(RuleOption::DEFAULT_MAX_ISSUES);
     let mut check = |option, names: &mut dyn Iterator<Item = Node>| {
+        if report.issues.len() >= limit {
+            return;
+        }
         let [prefix] = options.patterns(option) else { return };
         for node in names.filter(|node| prefix.is_match(subject.text(node.span()))) {
             report.add(node.span(), format!("leave out the prefix of {}", name(subject, node)));

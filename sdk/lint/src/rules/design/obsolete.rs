@@ -171,6 +171,9 @@ fn refresh(subject: &Subject, first: Statement) -> Option<Vec<Edit>> {
     let mut edits = vec![Edit::replace(first.first().span(), cased("CLEAR", first.first()))];
     for part in chain(first) {
         let table = part.children().next().filter(|table| table.tokens().len() + 1 == part.tokens().len())?;
+        if table.first().is("SCREEN") {
+            return None;
+        }
         // Outside a global class the table may have a header line, which CLEAR alone would mean.
         if subject.object_type != "clas" && table.last().kind != TokenKind::BracketClose {
             edits.push(Edit::insert(table.span().end, "[]"));
@@ -196,7 +199,8 @@ fn calculation(subject: &Subject, statement: Statement) -> Option<Vec<Edit>> {
     let target = statement.child(NodeKind::Target).filter(|target| is_plain && is_variable(*target))?;
     let source = statement.child(NodeKind::Source).and_then(operand)?;
     let (target, source) = (subject.text(target.span()), subject.text(source.span()));
-    let text = if subject.release >= Release::V754 {
+    // The default release may only mean that nobody named one.
+    let text = if subject.release >= Release::V754 && subject.release != Release::default() {
         format!("{target} {sign}= {source}")
     } else {
         format!("{target} = {target} {sign} {source}")

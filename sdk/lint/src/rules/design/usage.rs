@@ -54,6 +54,8 @@ impl<'a> Mentions<'a> {
             }
             if token.kind == TokenKind::Word {
                 self.names.insert(Name::new(token.text));
+                // `WRITE AT /position` starts a new line.
+                self.names.extend(token.text.strip_prefix('/').map(Name::new));
             } else if is_literal(token) || matches!(token.kind, TokenKind::Template | TokenKind::TemplateStart) {
                 // A dynamic clause, a field catalog or a callback names things in text.
                 let words = token.text.split(|c: char| !(c.is_ascii_alphanumeric() || "_/<>".contains(c)));

@@ -2,10 +2,10 @@
 
 use adtbox_abap::{Error, ErrorKind};
 
-use crate::Rule;
 use crate::issue::Report;
 use crate::options::Options;
 use crate::subject::Subject;
+use crate::{Rule, Severity};
 
 pub(crate) fn is_about_nesting(kind: ErrorKind) -> bool {
     matches!(kind, ErrorKind::UnclosedBlock | ErrorKind::Misplaced)
@@ -48,6 +48,10 @@ pub(super) const STRUCTURE: Rule = Rule {
 };
 
 fn structure(subject: &Subject, _: &Options, report: &mut Report) {
+    if let Some(define) = subject.file.macro_that_hides_blocks() {
+        let message = "the blocks of this file were not checked, because this macro opens or closes one";
+        report.add(define.span(), message).severity = Severity::Info;
+    }
     for error in subject.file.errors().iter().filter(|error| is_about_nesting(error.kind)) {
         pass_on(error, report);
     }
