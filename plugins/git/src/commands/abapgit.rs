@@ -32,7 +32,7 @@ fn changed(evidence: Evidence) -> Result<Output> {
 }
 
 #[arguments]
-struct Repo {
+pub struct Repo {
     /// A linked package, or its key in abapGit.
     repo: String,
 }
@@ -47,7 +47,7 @@ pub fn check(Repo { repo }: Repo) -> Result<Output> {
 }
 
 #[arguments]
-struct Remote {
+pub struct Remote {
     /// The remote's HTTPS URL.
     url: String,
 }
@@ -84,7 +84,7 @@ fn word(state: String) -> String {
 }
 
 #[arguments]
-struct NewLink {
+pub struct NewLink {
     /// The remote's HTTPS URL.
     url: String,
     /// The package to link.
@@ -102,7 +102,7 @@ pub fn clone(NewLink { url, package, branch, transport }: NewLink) -> Result<Out
 }
 
 #[arguments]
-struct Pull {
+pub struct Pull {
     /// A linked package, or its key in abapGit.
     repo: String,
     /// The default is the repository's own. On premise, switch first.
@@ -118,7 +118,7 @@ pub fn pull(Pull { repo, branch, transport }: Pull) -> Result<Output> {
 }
 
 #[arguments]
-struct Push {
+pub struct Push {
     /// A linked package, or its key in abapGit.
     repo: String,
     /// Each as NAME or TYPE:NAME. The default is every changed object.
@@ -138,7 +138,7 @@ pub fn push(Push { repo, objects, message }: Push) -> Result<Output> {
 }
 
 #[arguments]
-struct Branch {
+pub struct Branch {
     /// A linked package, or its key in abapGit.
     repo: String,
     /// Such as main or refs/heads/main.

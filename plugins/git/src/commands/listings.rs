@@ -26,7 +26,7 @@ fn show<const N: usize>(records: Vec<Record>, what: &str, columns: [Column; N]) 
 }
 
 #[arguments]
-struct List {
+pub struct List {
     /// The default is gcts if the system has it.
     backend: Option<Backend>,
 }
@@ -62,7 +62,7 @@ pub fn whoami() -> Result<Output> {
 }
 
 #[arguments]
-struct Config {
+pub struct Config {
     /// A gCTS repository's id.
     repo: Option<String>,
 }
@@ -75,7 +75,7 @@ pub fn config(Config { repo }: Config) -> Result<Output> {
 }
 
 #[arguments]
-struct Repo {
+pub struct Repo {
     /// A gCTS repository's id.
     repo: String,
 }
@@ -94,7 +94,7 @@ pub fn objects(Repo { repo }: Repo) -> Result<Output> {
 }
 
 #[arguments]
-struct History {
+pub struct History {
     /// A gCTS repository's id.
     repo: String,
     /// How many commits to show.
