@@ -50,7 +50,9 @@ try {
   const ratio = serial / concurrent;
   const cells = [concurrent.toFixed(1), serial.toFixed(1), `${ratio.toFixed(1)}x`, `${GOAL}x`];
   console.log("| Figure | Default (s) | One at a time (s) | Ratio | Goal | Result |\n|---|--:|--:|--:|---|---|");
-  console.log(`| \`transport diff\` of ${OBJECTS} objects | ${cells.join(" | ")} | ${ratio >= GOAL ? "met" : "missed"} |`);
+  console.log(
+    `| \`transport diff\` of ${OBJECTS} objects | ${cells.join(" | ")} | ${ratio >= GOAL ? "met" : "missed"} |`,
+  );
 } finally {
   for (const cleanUp of cleanUps.reverse()) await cleanUp();
 }

@@ -17,6 +17,11 @@ import {
 const OPEN = { SAP_ALLOW_WRITES: "true", SAP_ALLOW_TRANSPORT_WRITES: "true", SAP_ALLOWED_PACKAGES: "*" };
 const [BUSY, EMPTY, NEW] = ["DEVK900010", "DEVK900020", "DEVK900022"];
 
+/** ARC-1 leaves XML's escapes in descriptions. */
+function unescaped(json: string) {
+  return JSON.parse(json.replaceAll("&amp;", "&"));
+}
+
 async function changes(sap: Simulator): Promise<string[]> {
   const sent = (await sap.requests()).filter(({ method, path }) => method !== "GET" && path.includes("/cts/"));
   return sent.map(({ method, path }) => `${method} ${path}`).filter((line) => !line.endsWith("transportchecks"));
@@ -31,7 +36,7 @@ for (const profile of PROFILES) {
     for (const input of inputs) {
       const theirs = await arc1.call("SAPTransport", input);
       assert.match(theirs, /Volume discounts/);
-      assert.deepEqual(JSON.parse(await adtbox.call("SAPTransport", input)), JSON.parse(theirs));
+      assert.deepEqual(JSON.parse(await adtbox.call("SAPTransport", input)), unescaped(theirs));
     }
     const fields: [Input, string][] = [
       [{ action: "history", type: "CLAS", name: "ZCL_DEMO_STOCK" }, "relatedTransports"],
@@ -69,7 +74,7 @@ for (const profile of PROFILES) {
       await server.call("SAPActivate", { type: "CLAS", name: "ZCL_DEMO_ORDER" });
       const said = [];
       for (const step of steps) said.push((await server.call("SAPTransport", step)).split("\n")[0]);
-      const left = [BUSY, NEW].map(async (id) => JSON.parse(await server.call("SAPTransport", { action: "get", id })));
+      const left = [BUSY, NEW].map(async (id) => unescaped(await server.call("SAPTransport", { action: "get", id })));
       const state = (await Promise.all(left)).map(({ objects: _, ...request }) => request);
       return { said, sent: await changes(sap), state };
     });
@@ -83,6 +88,7 @@ for (const profile of PROFILES) {
     assert.equal(await client.createTransport("/sap/bc/adt/oo/classes/zcl_fin_tax", "Tax", "ZFIN"), NEW);
     assert.equal((await client.transportSetOwner(NEW, COLLEAGUE))["tm:targetuser"], COLLEAGUE);
     assert.equal((await client.transportDetails(NEW))["tm:owner"], COLLEAGUE);
+    await client.transportSetOwner(NEW, USER);
     const [refused] = await client.transportRelease(BUSY);
     assert.deepEqual([refused?.["chkrun:status"], refused?.messages.length], ["abortrelapifail", 1]);
     assert.equal((await client.transportRelease(NEW))[0]?.["chkrun:status"], "released");
