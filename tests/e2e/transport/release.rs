@@ -182,6 +182,14 @@ fn a_request_with_an_inactive_object_is_not_submitted() {
 }
 
 #[test]
+fn a_draft_in_another_request_does_not_hold_up_a_piece_of_the_same_class() {
+    let env = ready();
+    let piece = r#"<tm:abap_object tm:pgmid="LIMU" tm:type="CPUB" tm:name="ZCL_DEMO_ORDER"/>"#;
+    env.sap.inject(shown_as("D", piece));
+    env.line("transport release DEVK900022 --dry-run").ok().says("Would release request DEVK900022 (1 object)");
+}
+
+#[test]
 fn a_task_or_an_unknown_status_is_no_start_for_a_recursive_release() {
     let env = ready();
     about(&env, "release_recursive", TASK).fails("INVALID_ARGUMENT", &["its request is DEVK900022"]);

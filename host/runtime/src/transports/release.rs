@@ -64,8 +64,10 @@ impl Call {
         let subjects: Vec<_> = request.entries().map(|(_, entry)| entry.subject()).collect();
         let held = inactive.iter().filter(|object| match &object.transport {
             Some(holder) if request.ids().any(|it| it == holder) => true,
-            // 7.50 names no request, and a released task no longer holds its objects.
-            _ => subjects.iter().any(|subject| is_part_of(object, subject)),
+            // Two requests can hold different pieces of a class, but only one can hold it whole.
+            Some(_) => subjects.iter().any(|subject| subject.part.is_none() && is_part_of(object, subject)),
+            // 7.50 names no request.
+            None => subjects.iter().any(|subject| is_part_of(object, subject)),
         });
         let names = held.map(|object| match ObjectRef::owning(&object.uri) {
             Some(owner) => owner.to_string(),
