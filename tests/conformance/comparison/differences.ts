@@ -186,6 +186,14 @@ const RESULTS: Difference[] = [
     },
   },
   {
+    name: "Later arguments of SAPTransport",
+    reason: "It has `diff`, and the arguments of `check` and `release`, from later releases of ARC-1.",
+    remove({ subject, adtbox }) {
+      const later = /^SAPTransport\.(action = diff$|(offset|limit|operation|group|resultFormat|timeoutSeconds)\b)/;
+      if (subject === "tools/list") adtbox.texts = adtbox.texts.filter((fact) => !later.test(fact));
+    },
+  },
+  {
     name: "Dry run",
     reason: "Every action that changes something takes `dryRun`.",
     remove({ subject, adtbox }) {
