@@ -7,6 +7,7 @@ mod commands;
 pub mod diff;
 pub mod release;
 pub mod requests;
+mod review;
 mod table;
 
 use adtbox_sdk::{Plugin, Tool};
@@ -35,13 +36,16 @@ adtbox_sdk::export! {
         .tools(&[
             TRANSPORT,
             commands::TOOL,
+            review::TOOL,
             release::TOOL,
         ])
+        .dependencies(review::DEPENDENCIES)
         .commands(&[
             commands::LIST,
             commands::GET,
             commands::INFO,
             commands::DIFF,
+            review::COMMAND,
             changes::CREATE_COMMAND,
             release::COMMAND,
             changes::DELETE_COMMAND,

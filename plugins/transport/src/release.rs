@@ -7,6 +7,8 @@ use adtbox_sdk::reply::transport::{Outcome, Release, Transport};
 use adtbox_sdk::serde_json::json;
 use adtbox_sdk::{Command, Error, Flag, Output, Result, Tool, action, arguments, code, transports};
 
+use crate::review::{self, Threshold, release::Wanted};
+
 /// The command has a tool of its own, so that it can take arguments that a model has no use for.
 pub const TOOL: Tool =
     Tool::new("TransportReleaseCommand", "Release a request.", &[RELEASE_BY_COMMAND]).command_only("SAPTransport");
@@ -17,6 +19,7 @@ pub const COMMAND: Command =
         .flags(&[
             Flag::new("recursive", "action").sets("release_recursive").description("Release its open tasks first."),
             Flag::new("timeout", "timeoutSeconds"),
+            review::release::FINGERPRINT,
         ])
         .presets(&[("action", "release")])
         .asks("Release {id}? This cannot be undone.");
@@ -59,12 +62,30 @@ pub struct CommandArguments {
     /// How many seconds to wait for proof.
     #[arg(default = 300, min = 1, max = 1800)]
     timeout_seconds: u32,
+    /// Run `transport review` first, and release only what passed it.
+    #[arg(default = false)]
+    review: bool,
+    /// With --review: release only if the request still has this fingerprint of an earlier review.
+    fingerprint: Option<String>,
+    /// With --review: checks to leave out, between commas.
+    skip: Option<String>,
+    /// With --review: the least severity that fails, if not error.
+    fail_on: Option<Threshold>,
+    /// With --review: the ATC check variant.
+    variant: Option<String>,
+    /// With --review: seconds for the review, if not 600.
+    #[arg(min = 1, max = 3600)]
+    review_timeout: Option<u32>,
 }
 
 /// Release it.
-#[action(names("release", "release_recursive"), effects(transport), destructive)]
-fn release_by_command(CommandArguments { action, id, timeout_seconds }: CommandArguments) -> Result<Output> {
-    output(submit(&id, action, timeout_seconds, None)?, ResultFormat::Legacy)
+#[action(names("release", "release_recursive"), effects(transport, test), destructive)]
+fn release_by_command(arguments: CommandArguments) -> Result<Output> {
+    let CommandArguments { action, id, review, fingerprint, skip, fail_on, variant, .. } = arguments;
+    let wanted = Wanted { review, fingerprint, skip, fail_on, variant, timeout: arguments.review_timeout };
+    let (checked, note) = review::release::clear(&id, wanted)?.map(|it| (it.request, it.note)).unzip();
+    let release = submit(&id, action, arguments.timeout_seconds, checked.as_ref())?;
+    Ok(output(release, ResultFormat::Legacy)?.with_notes(note))
 }
 
 /// With `checked`, the host releases only if the tasks and objects are still exactly those. A dry run gives nothing.

@@ -2,7 +2,7 @@
 
 mod baseline;
 mod compare;
-mod objects;
+pub mod objects;
 mod text;
 
 use adtbox_sdk::reply::transport::Transport;
@@ -82,7 +82,7 @@ pub fn of_request(request: &Transport) -> Result<Vec<ObjectDiff>> {
     of_objects(request, &objects::of(request)?)
 }
 
-fn of_objects(request: &Transport, objects: &[Changed]) -> Result<Vec<ObjectDiff>> {
+pub fn of_objects(request: &Transport, objects: &[Changed]) -> Result<Vec<ObjectDiff>> {
     let mut diffs = Vec::new();
     for batch in objects.chunks(BATCH) {
         context::progress(diffs.len() as u64, Some(objects.len() as u64), "Comparing versions");
