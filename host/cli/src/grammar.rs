@@ -121,7 +121,7 @@ fn join_boolean_values(mut arguments: Vec<OsString>) -> Vec<OsString> {
 
 /// Clap's text is a message, a blank line, and then tips and usage.
 fn usage_error(error: &clap::Error) -> Error {
-    let text = error.to_string();
+    let text = adtbox_runtime::without_url_secrets(&error.to_string());
     let Some(text) = text.strip_prefix("error: ") else {
         return Error::new(code::USAGE_ERROR, "a further command is needed").with_hint(text.trim_end());
     };

@@ -167,6 +167,12 @@ fn pull(given: Pull) -> Result<Output> {
 #[action(effects(git), features("abapgit"))]
 fn push(given: Push) -> Result<Output> {
     Abapgit.alone(given.backend)?;
+    // A script whose filter matched nothing must not publish everything.
+    if given.objects.as_ref().is_some_and(Vec::is_empty) {
+        return Err(
+            adtbox_sdk::Error::invalid_argument("`objects` is empty").with_hint("leave it out to push all changes")
+        );
+    }
     let objects = given.objects.into_iter().flatten();
     let objects = objects.map(|Object { kind, name }| ObjectName { name, kind: kind.unwrap_or_default() });
     changed(changes::push(&given.repo_id, &given.message, objects.collect())?)

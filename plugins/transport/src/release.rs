@@ -99,7 +99,9 @@ pub fn output(release: Option<Release>, format: ResultFormat) -> Result<Output> 
     let (code, hint) = match release.outcome {
         Outcome::Released => return Output::text(text).with_data(&release),
         Outcome::Blocked if release.recursive => (code::RELEASE_BLOCKED, "remove the cause, and release it again"),
-        Outcome::Blocked => (code::RELEASE_BLOCKED, "remove the cause; a request's tasks must be released before it"),
+        Outcome::Blocked => {
+            (code::RELEASE_BLOCKED, "remove the cause; a request's tasks go first, as with --recursive")
+        }
         Outcome::Timeout | Outcome::Unknown => {
             (code::OUTCOME_UNKNOWN, "nothing was sent twice; get the request to see what SAP has now")
         }

@@ -54,8 +54,6 @@ fn rows_succeed_unverified_and_an_error_among_them_fails() {
     let reported = result(git(&env, "pull", json!({})));
     assert_eq!(flags(&reported), json!([true, "reported", true, false]));
     assert_eq!(reported["objects"][0]["name"], "ZX");
-    // The add-on ignores a pull's branch.
-    evidence(git(&env, "pull", json!({ "branch": "release" })).says("not on the branch asked for"), UNVERIFIED);
     for message_type in ["E", "A", "X"] {
         env.sap.clear_faults();
         answer(&env, "POST", "/pull", 200, &rows(message_type));
@@ -169,4 +167,15 @@ fn abapgits_own_refusal_is_a_failure_whatever_its_status() {
             assert_eq!(env.sap.mutations().len(), 1, "{action}");
         }
     }
+}
+
+#[test]
+fn a_change_that_would_reach_further_than_asked_is_not_sent() {
+    let env = on_premise();
+    git(&env, "pull", json!({ "branch": "release" })).fails("INVALID_ARGUMENT", &["refs/heads/main", "switch"]);
+    git(&env, "push", json!({ "objects": [] })).fails("INVALID_ARGUMENT", &["`objects` is empty"]);
+    assert!(env.sap.mutations().is_empty());
+    env.line("git remote https://git.example.com/a.git https://bob:S3cret@git.example.com/b")
+        .exits(2)
+        .never_says("S3cret");
 }

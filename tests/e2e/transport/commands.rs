@@ -81,3 +81,10 @@ fn at_a_terminal_only_a_yes_goes_ahead() {
     at_terminal(&env, "transport release DEVK900023", "y\n").ok();
     assert_eq!(changes(&env), releases_of(&[TASK]));
 }
+
+#[test]
+fn the_preview_of_a_request_with_an_open_task_promises_no_release() {
+    let env = Env::new().writable().set("SAP_ALLOW_TRANSPORT_WRITES", "true");
+    env.line("activate CLAS ZCL_DEMO_ORDER").ok();
+    env.line("--json transport release DEVK900010 --dry-run").fails("RELEASE_BLOCKED", &["DEVK900011", "--recursive"]);
+}

@@ -32,6 +32,12 @@ async fn request(call: &Call, operation: GitOperation, subject: Subject, options
             GitRequest::new(operation, Repository { url, package, ..Repository::default() })
         }
     };
+    // The add-on ignores the branch of a pull, and would overwrite the package from its current one.
+    let current = &request.repository.branch_name;
+    if operation == GitOperation::Pull && branch.as_ref().is_some_and(|branch| branch != current) {
+        let message = format!("the repository is on {current}, and a pull cannot change that");
+        return Err(adtbox_adt::Error::invalid_argument(message).with_hint("switch to the branch first"));
+    }
     Ok(GitRequest { branch, transport, ..request })
 }
 

@@ -98,7 +98,7 @@ fn is_secret_name(name: &str) -> bool {
 }
 
 /// For any text. Each URL loses its user and password, and the values of parameters such as `access_token`.
-pub(crate) fn without_url_secrets(text: &str) -> String {
+pub fn without_url_secrets(text: &str) -> String {
     let words = text.split_inclusive(|c: char| c.is_whitespace() || "\"<>".contains(c)).map(|word| {
         let Some((scheme, rest)) = word.split_once("://") else { return word.to_owned() };
         let authority = rest.split(['/', '?', '#']).next().unwrap_or_default();

@@ -43,6 +43,12 @@ impl Call {
             self.check_all_active(&id, &request).await?;
         }
         if self.authority.is_dry_run() {
+            // SAP would refuse, so the preview must not promise a release.
+            let is_left_open = |task: &str| task != id && !order.contains(&task) && phase_of(task) == Phase::Modifiable;
+            if let Some((task, _)) = request.entries().find(|(holder, _)| id == request.id && is_left_open(holder)) {
+                return Err(Error::new(code::RELEASE_BLOCKED, format!("Task {task} of {id} is not released"))
+                    .with_hint("release it first, or all with --recursive (`release_recursive`)"));
+            }
             for open in order.iter().filter(|id| phase_of(id) == Phase::Modifiable) {
                 let step = ("release", level_of(open, &request), *open);
                 locked(&self.scope.preview).add_transport_step(step, Some(&request.id), load_of(open, &request));
