@@ -31,6 +31,8 @@ pub(crate) struct Link {
     pub limits: Limits,
     /// Dropped as soon as the chain leaves the command's own plugin.
     pub console: Option<Arc<Console>>,
+    /// The time limit that the caller set for itself, which binds the tools that it calls too.
+    pub cutoff: Option<tokio::time::Instant>,
     pub logons: Logons,
 }
 
@@ -111,6 +113,7 @@ impl Link {
         let mut call = Call::new(self.scope.clone(), authority.clone(), operation);
         call.request_limit = limits.requests;
         call.logons = self.logons.clone();
+        call.cutoff = self.cutoff.into();
         let onward =
             Self { authority, depth: self.depth + 1, limits, console: self.console_of(plugin), ..self.clone() };
         self.dispatcher.sandbox.run(plugin, Arc::new(call), onward, tool, &arguments).await

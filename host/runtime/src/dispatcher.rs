@@ -183,6 +183,7 @@ impl Dispatcher {
             scope,
             authority,
             depth: 0,
+            cutoff: None,
             limits,
             console: console.map(Arc::new),
             logons: Logons { given: None, stored: self.git_logon.clone() },

@@ -71,6 +71,9 @@ pub struct CommandArguments {
     skip: Option<String>,
     /// With --review: the least severity that fails, if not error.
     fail_on: Option<Threshold>,
+    /// With --review: pass although no check covers some entries.
+    #[arg(default = false)]
+    allow_uncovered: bool,
     /// With --review: the ATC check variant.
     variant: Option<String>,
     /// With --review: seconds for the review, if not 600.
@@ -81,8 +84,9 @@ pub struct CommandArguments {
 /// Release it.
 #[action(names("release", "release_recursive"), effects(transport, test), destructive)]
 fn release_by_command(arguments: CommandArguments) -> Result<Output> {
-    let CommandArguments { action, id, review, fingerprint, skip, fail_on, variant, .. } = arguments;
-    let wanted = Wanted { review, fingerprint, skip, fail_on, variant, timeout: arguments.review_timeout };
+    let CommandArguments { action, id, review, fingerprint, skip, fail_on, allow_uncovered, variant, .. } = arguments;
+    let wanted =
+        Wanted { review, fingerprint, skip, fail_on, allow_uncovered, variant, timeout: arguments.review_timeout };
     let (checked, note) = review::release::clear(&id, wanted)?.map(|it| (it.request, it.note)).unzip();
     let release = submit(&id, action, arguments.timeout_seconds, checked.as_ref())?;
     Ok(output(release, ResultFormat::Legacy)?.with_notes(note))

@@ -59,17 +59,18 @@ fn tables_and_structures_are_found_on_old_and_new_releases() {
 }
 
 #[test]
-fn deletions_and_unknown_types_are_named_and_do_not_block() {
+fn an_entry_that_no_check_covers_blocks_unless_it_is_a_proven_deletion_or_accepted() {
     let case = Case::of(Env::new(), &[]);
     let entries = ["R3TR|CLAS|ZCL_DEMO_STOCK", "R3TR|NROB|ZORDER", "R3TR|CLAS|ZCL_GONE", "LIMU|FUNC|Z_GONE"];
     case.env.sap.inject(case.holding("Clean up", &entries));
-    let review = case.json("", 0);
+    case.review("").exits(3).says("no check covers 2 of the entries");
+    let review = case.json("--allow-uncovered", 0);
     assert_eq!(labels(&review), ["CLAS ZCL_DEMO_STOCK"]);
     let deleted = "it no longer exists, so the request deletes it";
     let expected = json!([
         { "entry": "R3TR NROB ZORDER", "reason": "no check knows this type of entry" },
         { "entry": "R3TR CLAS ZCL_GONE", "reason": deleted },
-        { "entry": "LIMU FUNC Z_GONE", "reason": deleted },
+        { "entry": "LIMU FUNC Z_GONE", "reason": "SAP's search does not find it, so the request may delete it" },
     ]);
     assert_eq!(review["uncovered"], expected);
     assert_eq!(review["summary"], "Nothing to fix in 1 object. No check covers 3 entries.");

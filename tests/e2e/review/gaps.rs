@@ -109,6 +109,14 @@ fn a_timeout_names_the_check_that_did_not_finish() {
 }
 
 #[test]
+fn the_time_limit_binds_a_called_tool_that_has_none_of_its_own() {
+    let case = Case::of(Env::new().set("ADTBOX_LONG_TIMEOUT", "3000"), &[STOCK]);
+    case.review("").ok();
+    case.env.sap.inject(Fault::on("POST", "checkruns", FaultAction::Delay(Duration::from_secs(600))));
+    assert!(checks(&case.json("--timeout 5", 3), "incomplete").contains(&"syntax"));
+}
+
+#[test]
 fn no_check_starts_after_the_time_is_up() {
     for slow in ["transportrequests", "/versions"] {
         let case = Case::passing();

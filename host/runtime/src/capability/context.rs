@@ -71,7 +71,8 @@ impl context::Host for Guest {
     }
 
     async fn limit_time(&mut self, milliseconds: u64) -> wasmtime::Result<()> {
-        *locked(&self.call.cutoff) = Instant::now().checked_add(Duration::from_millis(milliseconds));
+        let own = Instant::now().checked_add(Duration::from_millis(milliseconds));
+        *locked(&self.call.cutoff) = own.into_iter().chain(self.onward.cutoff).min();
         Ok(())
     }
 

@@ -3,11 +3,13 @@
 use adtbox_adt::{Error, Result, code};
 use adtbox_manifest::Arguments;
 use adtbox_policy::{Effects, Layer};
+use adtbox_sap::locked;
 use futures_util::{StreamExt, stream};
 use tokio_util::task::AbortOnDropHandle;
 
 use super::Answer;
 use super::wit::tools;
+use crate::chain::Link;
 use crate::plugin::effects_of;
 use crate::sandbox::Guest;
 use crate::{Limits, Outcome};
@@ -15,6 +17,10 @@ use crate::{Limits, Outcome};
 pub(super) const MAX_AT_ONCE: usize = 8;
 
 impl Guest {
+    fn link(&self) -> Link {
+        Link { cutoff: *locked(&self.call.cutoff), ..self.onward.clone() }
+    }
+
     fn dependency_arguments(&self, tool: &str, arguments: &str) -> Result<Arguments> {
         self.call.count_request()?;
         if !self.plugin.grant.dependencies.iter().any(|granted| granted == tool) {
@@ -33,7 +39,7 @@ impl Guest {
 impl tools::Host for Guest {
     async fn call(&mut self, tool: String, arguments: String) -> Answer<tools::Output> {
         self.memory.check_room(parsed_size(&arguments))?;
-        let mut link = self.onward.clone();
+        let mut link = self.link();
         link.limits = Limits { memory_bytes: self.memory.room(), ..link.limits };
         let arguments = match self.dependency_arguments(&tool, &arguments) {
             Ok(arguments) => arguments,
@@ -52,7 +58,7 @@ impl tools::Host for Guest {
     ) -> wasmtime::Result<Vec<Result<tools::Output, tools::Error>>> {
         self.memory.check_room(calls.iter().map(|(_, arguments)| parsed_size(arguments)).sum())?;
         let at_once = calls.len().clamp(1, MAX_AT_ONCE);
-        let mut link = self.onward.clone();
+        let mut link = self.link();
         link.limits = Limits { memory_bytes: self.memory.room() / at_once, ..link.limits };
         // A task that is aborted may run on for a moment, so none may be able to take a lock.
         link.authority = link.authority.narrowed([Layer::action("a call beside others", Effects::HARMLESS)]);

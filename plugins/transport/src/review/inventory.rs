@@ -21,7 +21,8 @@ const CHECKS: &[(&[&str], &[Check])] = &[
 /// The pieces that stand for the definition of a type without source.
 const DEFINITIONS: [(&str, &str); 4] = [("DTED", "DTEL"), ("DOMD", "DOMA"), ("TTYD", "TTYP"), ("MSAD", "MSAG")];
 const NO_CHECK: &str = "no check knows this type of entry";
-const DELETED: &str = "it no longer exists, so the request deletes it";
+const UNFOUND: &str = "SAP's search does not find it, so the request may delete it";
+pub const DELETED: &str = "it no longer exists, so the request deletes it";
 
 #[derive(Default)]
 pub struct Inventory {
@@ -54,7 +55,8 @@ impl Inventory {
             let texts: Vec<_> = texts.map(|(id, reply)| (id, reply.and_then(Response::source))).collect();
             let entries = entries_of(&changed).unwrap_or_default();
             if matches!(hit, Ok(None)) && lacks_source(&changed, &texts) {
-                inventory.leave_uncovered(entries, DELETED);
+                // Only a source that SAP says is absent proves a deletion.
+                inventory.leave_uncovered(entries, if texts.is_empty() { UNFOUND } else { DELETED });
             } else {
                 inventory.add(changed, hit.ok().flatten(), entries, texts);
             }

@@ -48,6 +48,9 @@ pub struct ReviewArguments {
     /// The least severity that fails. ATC's priority 1 is an error, and 2 a warning.
     #[arg(default = "error")]
     fail_on: Threshold,
+    /// Pass although no check covers some entries, such as enhancements or table contents.
+    #[arg(default = false)]
+    allow_uncovered: bool,
     /// The ATC check variant, if not the system's default.
     variant: Option<String>,
     /// Seconds for the whole review.
@@ -89,6 +92,10 @@ fn run(arguments: &ReviewArguments, fingerprint: Option<&str>) -> Result<Review>
         notes: Vec::new(),
     };
     release::expect_unchanged(&review.id, fingerprint, review.fingerprint.as_deref())?;
+    let unchecked = review.uncovered.iter().filter(|it| it.reason != inventory::DELETED).count();
+    if unchecked > 0 && !arguments.allow_uncovered && !review.objects.is_empty() {
+        review.gaps.push(format!("no check covers {unchecked} of the entries; --allow-uncovered accepts that"));
+    }
     if review.request.phase() == Phase::Released {
         review.note("The request is released. The checks ran on today's sources, which may have changed since.".into());
     }

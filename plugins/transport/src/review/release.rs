@@ -23,6 +23,7 @@ pub struct Wanted {
     pub fingerprint: Option<String>,
     pub skip: Option<String>,
     pub fail_on: Option<Threshold>,
+    pub allow_uncovered: bool,
     pub variant: Option<String>,
     pub timeout: Option<u32>,
 }
@@ -36,16 +37,18 @@ pub struct Cleared {
 /// Anything but a pass is an error, since a dry run would replace any other output by its preview.
 pub fn clear(
     id: &str,
-    Wanted { review, fingerprint, skip, fail_on, variant, timeout }: Wanted,
+    Wanted { review, fingerprint, skip, fail_on, allow_uncovered, variant, timeout }: Wanted,
 ) -> Result<Option<Cleared>> {
     let usage = |message| Error::new(code::USAGE_ERROR, message).with_hint("nothing was released");
     let fingerprint = Some(fingerprint.ok_or_else(|| usage("--fingerprint is empty"))?).filter(|it| it != ANY);
     if !review {
-        let has_options = fingerprint.or(skip).or(variant).is_some() || fail_on.is_some() || timeout.is_some();
+        let has_options =
+            fingerprint.or(skip).or(variant).is_some() || fail_on.is_some() || timeout.is_some() || allow_uncovered;
         return if has_options { Err(usage("the options of a review need --review")) } else { Ok(None) };
     }
     let (fail_on, timeout) = (fail_on.unwrap_or(Threshold::Error), timeout.unwrap_or(DEFAULT_SECONDS));
-    let arguments = ReviewArguments { id: id.to_owned(), format: Format::Text, skip, fail_on, variant, timeout };
+    let arguments =
+        ReviewArguments { id: id.to_owned(), format: Format::Text, skip, fail_on, allow_uncovered, variant, timeout };
     let review = super::run(&arguments, fingerprint.as_deref())?;
     let said = report::briefly(&review);
     let code = match review.verdict() {
