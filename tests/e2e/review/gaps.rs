@@ -113,7 +113,7 @@ fn the_time_limit_binds_a_called_tool_that_has_none_of_its_own() {
     let case = Case::of(Env::new().set("ADTBOX_LONG_TIMEOUT", "3000"), &[STOCK]);
     case.review("").ok();
     case.env.sap.inject(Fault::on("POST", "checkruns", FaultAction::Delay(Duration::from_secs(600))));
-    assert!(checks(&case.json("--timeout 5", 3), "incomplete").contains(&"syntax"));
+    assert!(checks(&case.json("--timeout 5", 3), "incomplete").iter().any(|check| check == "syntax"));
 }
 
 #[test]
