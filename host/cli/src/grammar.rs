@@ -50,19 +50,20 @@ pub fn switch(name: &'static str, help: &'static str) -> Arg {
     Arg::new(name).long(name).help(help).action(ArgAction::SetTrue)
 }
 
-/// Every command with its own arguments.
-pub fn tree(registry: &Registry) -> Command {
+/// Every command. One that a plugin declares has its arguments only if its name `is_needed`.
+pub fn tree(registry: &Registry, is_needed: impl Fn(&str) -> bool) -> Command {
     Command::new("adtbox")
         .version(env!("CARGO_PKG_VERSION"))
         .about(ABOUT)
         .after_help(AFTER_HELP)
         .args_override_self(true)
-        .subcommands(commands::grammar(registry))
+        .subcommands(commands::grammar(registry, is_needed))
 }
 
 pub fn parse(registry: &Registry, arguments: Vec<OsString>) -> Result<Parsed> {
     let arguments = join_boolean_values(arguments);
-    let root = match with_global_flags(tree(registry), &arguments).try_get_matches_from(&arguments) {
+    let commands = tree(registry, |name| arguments.iter().any(|word| word == name));
+    let root = match with_global_flags(commands, &arguments).try_get_matches_from(&arguments) {
         Ok(matches) => matches,
         Err(help) if !help.use_stderr() => return Ok(Parsed::Help(help.to_string())),
         Err(error) => return Err(usage_error(&error)),

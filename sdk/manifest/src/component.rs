@@ -1,7 +1,7 @@
 //! What can be read from a component without compiling it. An error says what is wrong with the file.
 
 use wasm_encoder::{ComponentSection, CustomSection};
-use wasmparser::{ComponentTypeRef, Parser, Payload};
+use wasmparser::{Chunk, ComponentTypeRef, Parser, Payload};
 
 const SECTION: &str = "adtbox-manifest";
 /// The version of the WIT package that the host serves. It also serves every earlier 1.x.
@@ -10,23 +10,39 @@ const API_INTERFACES: &[&str] =
     &["types", "adt", "objects", "transports", "git", "system", "tools", "files", "context"];
 const WASI_PACKAGES: &[&str] = &["cli", "clocks", "filesystem", "io", "random", "sockets"];
 
-fn payloads(component: &[u8]) -> Result<impl Iterator<Item = Result<Payload<'_>, String>>, String> {
-    if !Parser::is_component(component) {
-        return Err("it is not a Wasm component".into());
-    }
-    Ok(Parser::new(0).parse_all(component).map(|payload| payload.map_err(damaged)))
+fn expect_component(component: &[u8]) -> Result<(), String> {
+    if Parser::is_component(component) { Ok(()) } else { Err("it is not a Wasm component".into()) }
 }
 
 fn damaged(error: wasmparser::BinaryReaderError) -> String {
     format!("it is cut off or damaged ({error})")
 }
 
+/// Steps over the code, because every start of the program reads the built-in plugins' manifests.
 pub fn manifest_section(component: &[u8]) -> Result<&[u8], String> {
-    let mut sections = Vec::new();
-    for payload in payloads(component)? {
-        match payload? {
-            Payload::CustomSection(section) if section.name() == SECTION => sections.push(section.data()),
-            _ => {}
+    expect_component(component)?;
+    let (mut sections, mut unread) = (Vec::new(), vec![component]);
+    while let Some(mut rest) = unread.pop() {
+        let mut parser = Parser::new(0);
+        while let Chunk::Parsed { consumed, payload } = parser.parse(rest, true).map_err(damaged)? {
+            let (skipped, is_nested) = match payload {
+                Payload::End(_) => break,
+                Payload::CustomSection(section) if section.name() == SECTION => {
+                    sections.push(section.data());
+                    (0, false)
+                }
+                Payload::CodeSectionStart { size, .. } => {
+                    parser.skip_section();
+                    (size as usize, false)
+                }
+                Payload::ModuleSection { unchecked_range, .. } | Payload::ComponentSection { unchecked_range, .. } => {
+                    (unchecked_range.len(), true)
+                }
+                _ => (0, false),
+            };
+            let (inner, after) = rest[consumed..].split_at_checked(skipped).ok_or("it is cut off or damaged")?;
+            unread.extend(is_nested.then_some(inner));
+            rest = after;
         }
     }
     match sections[..] {
@@ -44,8 +60,9 @@ pub fn with_manifest(mut component: Vec<u8>, json: &[u8]) -> Vec<u8> {
 /// The capabilities that it imports, such as `adt` or `wasi`. An import that the host lacks is explained.
 pub fn imported_interfaces(component: &[u8]) -> Result<Vec<String>, String> {
     let (mut interfaces, mut exports_call, mut depth) = (Vec::new(), false, 0);
-    for payload in payloads(component)? {
-        match payload? {
+    expect_component(component)?;
+    for payload in Parser::new(0).parse_all(component) {
+        match payload.map_err(damaged)? {
             Payload::Version { .. } => depth += 1,
             Payload::End(_) => depth -= 1,
             Payload::ComponentImportSection(imports) if depth == 1 => {

@@ -69,6 +69,14 @@ impl Manifest {
         Self::parse(manifest_section(component)?)
     }
 
+    /// For the plugins that are built in. Checking theirs is left to debug builds, which every test runs.
+    pub fn of_built_in(component: &[u8]) -> Result<Self, String> {
+        if cfg!(debug_assertions) {
+            return Self::of_component(component);
+        }
+        serde_json::from_slice(manifest_section(component)?).map_err(|error| error.to_string())
+    }
+
     pub fn parse(json: &[u8]) -> Result<Self, String> {
         #[derive(Deserialize)]
         #[serde(rename_all = "camelCase")]

@@ -63,7 +63,7 @@ fn an_entry_that_no_check_covers_blocks_unless_it_is_a_proven_deletion_or_accept
     let case = Case::of(Env::new(), &[]);
     let entries = ["R3TR|CLAS|ZCL_DEMO_STOCK", "R3TR|NROB|ZORDER", "R3TR|CLAS|ZCL_GONE", "LIMU|FUNC|Z_GONE"];
     case.env.sap.inject(case.holding("Clean up", &entries));
-    case.review("").exits(3).says("no check covers 2 of the entries");
+    case.review("").exits(3).says("2 of the entries cannot be checked");
     let review = case.json("--allow-uncovered", 0);
     assert_eq!(labels(&review), ["CLAS ZCL_DEMO_STOCK"]);
     let deleted = "it no longer exists, so the request deletes it";

@@ -33,7 +33,7 @@ fn marked_up() -> Case {
 }
 
 fn report(case: &Case, format: &str) -> String {
-    let report = case.review(&format!("--format {format}")).exits(1).stdout;
+    let report = case.review(&format!("--allow-uncovered --format {format}")).exits(1).stdout;
     assert!(!report.contains(['\x1b', '\u{9b}', '\u{202e}']), "{report:?}");
     report
 }

@@ -97,7 +97,7 @@ fn a_new_request_needs_an_allowed_package() {
 fn a_dry_run_lists_each_step_and_sends_none() {
     let env = ready();
     let steps: [&[&str]; 6] = [
-        &["release request DEVK900022"],
+        &["release task DEVK900023"],
         &["release task DEVK900023", "release request DEVK900022"],
         &[
             "remove object R3TR PROG ZDEMO_REPORT",
@@ -111,6 +111,9 @@ fn a_dry_run_lists_each_step_and_sends_none() {
     ];
     for ((action, mut arguments), steps) in every_change(READY).into_iter().zip(steps) {
         arguments["dryRun"] = json!(true);
+        if action == "release" {
+            arguments["id"] = json!("DEVK900023");
+        }
         let preview = transport(&env, action, arguments).ok().json();
         let words = |change: &Value| ["action", "type", "name"].map(|it| change[it].as_str().unwrap()).join(" ");
         assert_eq!(preview["changes"].as_array().unwrap().iter().map(words).collect::<Vec<_>>(), steps);

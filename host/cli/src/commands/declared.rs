@@ -24,11 +24,16 @@ const HOST_FLAGS: &[&str] = &["output", "report-file", "dry-run", "json", "demo"
 const SAFETY_PREFIXES: &[&str] = &["allow-", "allowed-", "deny-"];
 
 /// A group stands where its first command does, and has its plugin's description.
-pub fn all(registry: &Registry) -> Vec<Command> {
+/// Building arguments takes time, so a command gets its own only if its last word `is_needed`.
+pub fn all(registry: &Registry, is_needed: impl Fn(&str) -> bool) -> Vec<Command> {
     let mut all = Vec::<Command>::new();
     for (declared, tool, plugin) in registry.commands() {
-        let (command, is_hidden) = (grammar(declared, tool), plugin.admit(registry.organization()).is_err());
-        let (name, Some(_)) = declared.words() else {
+        let (first, own) = declared.words();
+        let word = own.unwrap_or(first);
+        let command = Command::new(word.to_owned()).about(&declared.description);
+        let command = if is_needed(word) { with_arguments(command, declared, tool) } else { command };
+        let is_hidden = plugin.admit(registry.organization()).is_err();
+        let (name, Some(_)) = (first, own) else {
             all.push(command.hide(is_hidden));
             continue;
         };
@@ -43,7 +48,7 @@ pub fn all(registry: &Registry) -> Vec<Command> {
     all
 }
 
-fn grammar(declared: &Declared, tool: &Tool) -> Command {
+fn with_arguments(command: Command, declared: &Declared, tool: &Tool) -> Command {
     let tool = &declared.part_of(tool);
     let listed = ListedTool::of(tool);
     let schema = &listed.input_schema;
@@ -59,9 +64,7 @@ fn grammar(declared: &Declared, tool: &Tool) -> Command {
         let option = flag_grammar(&flag, schema.field(&flag.argument)?);
         Some(if declared.is_path(&flag.argument) && flag.sets.is_none() { option.value_name("PATH") } else { option })
     });
-    let (first, own) = declared.words();
-    Command::new(own.unwrap_or(first).to_owned())
-        .about(&declared.description)
+    command
         .args(positionals)
         .args(flags)
         .args((!listed.read_only).then(dry_run_flag))

@@ -32,7 +32,7 @@ pub const RESERVED_COMMANDS: &[&str] = &[
     "auth", "automations", "git", "history", "manage", "mcp-config", "sessions", "tokens", "undo", "write",
 ];
 
-pub fn grammar(registry: &Registry) -> Vec<Command> {
+pub fn grammar(registry: &Registry, is_needed: impl Fn(&str) -> bool) -> Vec<Command> {
     let own = [
         call::grammar(),
         tools::grammar(),
@@ -45,7 +45,7 @@ pub fn grammar(registry: &Registry) -> Vec<Command> {
         reference::grammar(),
         Command::new("version").about("Print the version"),
     ];
-    declared::all(registry).into_iter().chain(own).collect()
+    declared::all(registry, is_needed).into_iter().chain(own).collect()
 }
 
 pub fn run(app: App, printer: &Printer) -> Result<Exit> {

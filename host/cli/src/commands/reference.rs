@@ -62,7 +62,7 @@ fn commands(registry: &Registry) -> String {
     let mut page = String::from(
         "# Commands\n\nEvery command also takes `--demo`, `--json` and the flags of the [settings](settings.md).\n\n",
     );
-    let mut root = grammar::tree(registry).term_width(110);
+    let mut root = grammar::tree(registry, |_| true).term_width(110);
     root.build();
     describe(&mut root, &mut page);
     page

@@ -113,7 +113,7 @@ impl Candidate {
 
 impl Plugin {
     pub fn built_in((component, digest): Embedded) -> Result<Self> {
-        let declared = Manifest::of_component(component).and_then(|it| Ok((Grant::requested_by(&it, Vec::new())?, it)));
+        let declared = Manifest::of_built_in(component).and_then(|it| Ok((Grant::requested_by(&it, Vec::new())?, it)));
         let (grant, manifest) = declared.map_err(|problem| unloadable("that is built in", &problem))?;
         Self::new(manifest, Origin::BuiltIn, digest.to_owned(), grant, None, Code::Component(component.into()))
     }

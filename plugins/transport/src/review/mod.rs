@@ -94,7 +94,7 @@ fn run(arguments: &ReviewArguments, fingerprint: Option<&str>) -> Result<Review>
     release::expect_unchanged(&review.id, fingerprint, review.fingerprint.as_deref())?;
     let unchecked = review.uncovered.iter().filter(|it| it.reason != inventory::DELETED).count();
     if unchecked > 0 && !arguments.allow_uncovered && !review.objects.is_empty() {
-        review.gaps.push(format!("no check covers {unchecked} of the entries; --allow-uncovered accepts that"));
+        review.gaps.push(format!("{unchecked} of the entries cannot be checked; --allow-uncovered accepts that"));
     }
     if review.request.phase() == Phase::Released {
         review.note("The request is released. The checks ran on today's sources, which may have changed since.".into());
