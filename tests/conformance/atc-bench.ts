@@ -1,4 +1,4 @@
-// Shows how the time and memory of `adtbox atc` grow with the findings. docs/atc.md describes the method.
+// Shows how the time and memory of `adtbox atc` grow with the findings. docs/benchmarks.md describes the method.
 
 import assert from "node:assert/strict";
 import { readFileSync, statSync } from "node:fs";

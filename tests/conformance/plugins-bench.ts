@@ -1,4 +1,4 @@
-// Measures what plugins cost and prints the second table of docs/benchmarks.md, which describes the method.
+// Measures what plugins cost and prints their table of docs/benchmarks.md, which describes the method.
 
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
