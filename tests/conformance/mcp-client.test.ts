@@ -17,10 +17,14 @@ test("the MCP client lists the tools that the settings allow, with annotations",
     const { tools } = await client.listTools();
     return Object.fromEntries(tools.map((tool) => [tool.name, tool.annotations]));
   };
-  const reading = { SAPRead: { readOnlyHint: true }, SAPSearch: { readOnlyHint: true } };
+  const readers = ["SAPRead", "SAPSearch", "SAPLint", "SAPDiagnose", "SAPTransport", "SAPGit"];
+  const reading = Object.fromEntries(readers.map((name) => [name, { readOnlyHint: true }]));
+  const changing = { readOnlyHint: false, destructiveHint: false, idempotentHint: false };
   assert.deepEqual(await annotations(), reading);
   assert.deepEqual(await annotations(WRITER), {
     ...reading,
+    SAPLint: { ...changing, idempotentHint: true },
+    SAPDiagnose: changing,
     SAPWrite: { readOnlyHint: false, destructiveHint: true, idempotentHint: false },
     SAPActivate: { readOnlyHint: false, destructiveHint: false, idempotentHint: true },
   });

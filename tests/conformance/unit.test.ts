@@ -48,7 +48,13 @@ async function posted(sap: Simulator) {
   await sap.clearRequests();
   return requests.map(({ path, headers, body }) => {
     const { accept, "content-type": contentType } = Object.fromEntries(headers);
-    return { path: path.replace(/[0-9A-F]{32}/, "ID"), accept, contentType, body: parsed(body) };
+    // ARC-1 keeps the upper case of a name in a URI.
+    return {
+      path: path.replace(/[0-9A-F]{32}/, "ID"),
+      accept,
+      contentType,
+      body: parsed(body.replace(PRICING.name, PRICING.name.toLowerCase())),
+    };
   });
 }
 
