@@ -15,7 +15,10 @@ pub fn confirm(line: &CommandLine, question: &str, declined: &str) -> Result<()>
         return Err(Error::new(code::CONFIRMATION_REQUIRED, "there is no terminal to ask at"));
     }
     let mut answer = String::new();
-    _ = write!(io::stderr(), "{question} [y/N] ").and_then(|()| io::stdin().read_line(&mut answer));
+    // In one write, or the echo of an early answer could land within the question.
+    _ = io::stderr()
+        .write_all(format!("{question} [y/N] ").as_bytes())
+        .and_then(|()| io::stdin().read_line(&mut answer));
     let is_yes = matches!(answer.trim().to_ascii_lowercase().as_str(), "y" | "yes");
     if is_yes { Ok(()) } else { Err(Error::new(code::CONFIRMATION_REQUIRED, declined)) }
 }
