@@ -3,6 +3,7 @@
 //! These actions only describe changes. Packages, transports, locks and dry runs are the host's work.
 
 mod activate;
+mod checks;
 mod edit;
 mod lint;
 
