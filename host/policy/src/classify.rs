@@ -3,10 +3,10 @@
 use adtbox_adt::reply::code::QUICKFIXES;
 use adtbox_adt::reply::git::gcts;
 use adtbox_adt::xml::{Element, ns};
-use adtbox_adt::{AdtPath, Error, ObjectRef, ObjectType, Request, Result};
+use adtbox_adt::{AdtPath, Error, ObjectRef, Request, Result};
 
 use crate::routes::{self, Body, Match, Route};
-use crate::{Conduct, Effect, Effects, RouteOwner, denial, transport_id};
+use crate::{Conduct, Effect, Effects, RouteOwner, denial, document, transport_id};
 
 /// The host alone sets logon, session and client headers.
 const HEADERS: &[&str] = &["accept", "content-type", "if-none-match"];
@@ -136,9 +136,7 @@ fn read_body(request: &Request, kind: Body, found: &Match) -> Result<(Option<Ele
         _ => Element::parse(text).map_err(|why| format!("its body cannot be read, because {why}"))?,
     };
     let targets = match kind {
-        Body::NewObject => {
-            vec![new_package(&root, found.collection).ok_or("its body does not name exactly one package")?]
-        }
+        Body::NewObject => document::new_object(request, &root, found)?,
         Body::NewRequest => vec![routing_package(&root).ok_or("its body does not name exactly one package")?],
         Body::References => references(&root).map_err(|error| error.message)?,
         Body::Fix => fixed_objects(&root).map_err(|error| error.message)?,
@@ -147,18 +145,6 @@ fn read_body(request: &Request, kind: Body, found: &Match) -> Result<(Option<Ele
         _ => Vec::new(),
     };
     Ok((Some(root), targets))
-}
-
-fn new_package(root: &Element, kind: Option<&ObjectType>) -> Option<Target> {
-    let creation = kind?.creation.as_ref()?;
-    match &root.children[..] {
-        // A second attribute could be a URI that names another package.
-        [package] if root.is(creation.namespace, creation.root) && package.is(ns::CORE, "packageRef") => {
-            let name = ObjectRef::checked_name(package.core("name")).ok()?;
-            (package.attributes.len() == 1 && package.children.is_empty()).then_some(Target::Package(name))
-        }
-        _ => None,
-    }
 }
 
 fn routing_package(root: &Element) -> Option<Target> {

@@ -9,6 +9,7 @@ mod approved;
 mod authority;
 mod classify;
 mod deny;
+mod document;
 mod effect;
 mod extra_route;
 mod family;

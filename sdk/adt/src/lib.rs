@@ -2,6 +2,7 @@
 //!
 //! Nothing here does I/O, so it compiles natively and for Wasm.
 
+mod creation;
 mod error;
 mod http;
 mod object;
@@ -10,8 +11,9 @@ pub mod reply;
 mod source;
 pub mod xml;
 
+pub use creation::Creation;
 pub use error::{Error, Result, code};
 pub use http::{Request, Response};
-pub use object::{Creation, ObjectRef, ObjectType, Part, is_object_name, short_type};
+pub use object::{ObjectRef, ObjectType, Part, is_object_name, short_type};
 pub use path::{AdtPath, percent_decode, percent_encode};
 pub use source::normalize_source;

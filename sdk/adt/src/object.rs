@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::{AdtPath, Error, Request, Result};
+use crate::{AdtPath, Creation, Error, Request, Result};
 
 /// Where a type lives in ADT.
 #[derive(Debug, PartialEq, Eq, Hash)]
@@ -18,33 +18,13 @@ pub struct ObjectType {
     pub creation: Option<Creation>,
 }
 
-/// The shape of a type's create request.
-#[derive(Debug, PartialEq, Eq, Hash)]
-pub struct Creation {
-    pub media_type: &'static str,
-    pub namespace: &'static str,
-    pub root: &'static str,
-}
-
 const GROUPS: &str = "functions/groups";
 
 /// The first row of a code is the one that the bare code means.
 static TYPES: &[ObjectType] = &[
-    ObjectType::new("PROG", "PROG/P", "programs/programs").creatable(
-        "application/vnd.sap.adt.programs.programs.v2+xml",
-        "http://www.sap.com/adt/programs/programs",
-        "abapProgram",
-    ),
-    ObjectType::new("CLAS", "CLAS/OC", "oo/classes").creatable(
-        "application/vnd.sap.adt.oo.classes.v4+xml",
-        crate::xml::ns::CLASS,
-        "abapClass",
-    ),
-    ObjectType::new("INTF", "INTF/OI", "oo/interfaces").creatable(
-        "application/vnd.sap.adt.oo.interfaces.v5+xml",
-        "http://www.sap.com/adt/oo/interfaces",
-        "abapInterface",
-    ),
+    ObjectType::new("PROG", "PROG/P", "programs/programs"),
+    ObjectType::new("CLAS", "CLAS/OC", "oo/classes"),
+    ObjectType::new("INTF", "INTF/OI", "oo/interfaces"),
     ObjectType::new("INCL", "PROG/I", "programs/includes"),
     ObjectType::new("INCL", "FUGR/I", "includes").in_group(),
     ObjectType::new("FUNC", "FUGR/FF", "fmodules").in_group(),
@@ -71,16 +51,11 @@ pub fn short_type(kind: &str) -> String {
 
 impl ObjectType {
     const fn new(code: &'static str, adt_type: &'static str, collection: &'static str) -> Self {
-        Self { code, adt_type, collection, in_group: false, creation: None }
+        Self { code, adt_type, collection, in_group: false, creation: Creation::of(adt_type) }
     }
 
     const fn in_group(mut self) -> Self {
         self.in_group = true;
-        self
-    }
-
-    const fn creatable(mut self, media_type: &'static str, namespace: &'static str, root: &'static str) -> Self {
-        self.creation = Some(Creation { media_type, namespace, root });
         self
     }
 
@@ -198,6 +173,11 @@ impl ObjectRef {
 
     pub fn group(&self) -> Option<&str> {
         self.group.as_deref()
+    }
+
+    /// The function group of a function module or of one of its includes.
+    pub fn container(&self) -> Option<Self> {
+        Self::new("FUGR", self.group()?, None).ok()
     }
 
     /// Whether `other` is this object, or lies in this function group.

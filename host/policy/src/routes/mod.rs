@@ -120,6 +120,7 @@ impl Route {
     /// | `{id}` | One segment that SAP made up |
     /// | `{transport}` | The number of a request or task |
     /// | `{collection}` | The collection of an object type |
+    /// | `{members}` | A function group's collection of modules or of includes |
     /// | `{object}` | An object of such a type |
     /// | `{source}` | Its `source/main`, or a class include |
     /// | `{history}` | The `versions` of an object or of a source |
@@ -129,6 +130,14 @@ impl Route {
             "{collection}" => {
                 found.collection = Some(ObjectType::of_collection(rest)?);
                 Some(&[][..])
+            }
+            "{members}" => {
+                let (group, below) = ObjectRef::split(rest).filter(|(object, _)| object.kind().code == "FUGR")?;
+                let mut kinds = ["FUGR/FF", "FUGR/I"].into_iter().flat_map(|kind| ObjectType::find(kind, true));
+                let (name, rest) = below.split_first()?;
+                found.collection = Some(kinds.find(|kind| name.eq_ignore_ascii_case(kind.collection()))?);
+                found.object = Some(group);
+                Some(rest)
             }
             "{object}" | "{source}" | "{history}" => {
                 let (object, below) = ObjectRef::split(rest)?;

@@ -41,8 +41,9 @@ pub const ROUTES: &[Route] = &[
         .parameters(&["lockHandle"]),
     change("PUT", "{source}", Conduct::Change).parameters(UNDER_LOCK).body(Body::Text),
     change("DELETE", "{object}", Conduct::Change).parameters(UNDER_LOCK),
+    change("POST", "{members}", Conduct::Create).parameters(&["corrNr"]).body(Body::NewObject),
     change("POST", "{object}/includes", Conduct::Create).parameters(UNDER_LOCK).body(Body::Xml),
-    change("POST", "{collection}", Conduct::Create).parameters(&["corrNr"]).body(Body::NewObject),
+    change("POST", "{collection}", Conduct::Create).parameters(&["corrNr", "_package"]).body(Body::NewObject),
     change("POST", "activation", Conduct::LongChange)
         .selects(&[("method", "activate")])
         .parameters(&["preauditRequested"])

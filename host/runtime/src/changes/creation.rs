@@ -2,10 +2,42 @@
 
 use adtbox_adt::xml::{Element, ns};
 use adtbox_adt::{AdtPath, Creation, Error, ObjectRef, Request, Result, code};
+use adtbox_policy::Target;
+use adtbox_sap::locked;
 
+use super::plan::{Plan, Planned};
 use crate::call::Call;
 
 impl Call {
+    /// A member of a function group lands in the group's package, whatever its body says.
+    pub(super) async fn plan_creation(
+        &self,
+        object: &ObjectRef,
+        package: &str,
+        requested: Option<&str>,
+        plan: &Plan,
+    ) -> Result<Planned> {
+        let group = object.container();
+        let earlier = |group| plan.of(group).cloned().or_else(|| locked(&self.scope.preview).created(group));
+        let (actual, recorded) = match group.as_ref().and_then(earlier) {
+            Some(Planned { package, transport }) => (package, transport),
+            None => {
+                let home = group.map_or_else(|| Target::Package(package.to_owned()), Target::Object);
+                (self.allowed_package(&home).await?, None)
+            }
+        };
+        if !actual.eq_ignore_ascii_case(package) {
+            let message = format!("{object} would land in the package of its function group, {actual}, not {package}");
+            return Err(Error::invalid_argument(message).with_hint("leave `package` out"));
+        }
+        self.check_creatable(object).await?;
+        let transport = match recorded {
+            Some(id) => Some(self.adopt_holder(object, &id, requested)?),
+            None => self.choose_transport(object, &actual, true, requested).await?,
+        };
+        Ok(Planned { package: actual, transport })
+    }
+
     pub(super) async fn create(
         &self,
         object: &ObjectRef,
@@ -17,7 +49,12 @@ impl Call {
         let creation =
             kind.creation.as_ref().ok_or_else(|| Error::invalid_argument(format!("{object} cannot be created")))?;
         let body = self.creation_body(object, creation, package, description).await?;
-        let request = Request::post(AdtPath::new(kind.collection()))
+        let collection = match object.container() {
+            Some(group) => group.path().join(kind.collection()),
+            None => AdtPath::new(kind.collection()),
+        };
+        let request = Request::post(collection)
+            .optional_query("_package", creation.has_package_parameter.then_some(package))
             .optional_query("corrNr", transport)
             .body(&self.media_type(kind.collection(), creation).await?, body.to_xml());
         let approved = self.approve_change(request).await?;
@@ -33,14 +70,22 @@ impl Call {
         package: &str,
         description: &str,
     ) -> Result<Element> {
+        let root = Element::new(creation.namespace, creation.root)
+            .with_attribute(ns::CORE, "name", object.name())
+            .with_attribute(ns::CORE, "type", object.kind().adt_type)
+            .with_attribute(ns::CORE, "description", description);
+        // The group has the package, the language and the owner.
+        if let Some(group) = object.container() {
+            let container = Element::new(ns::CORE, "containerRef")
+                .with_attribute(ns::CORE, "name", group.name())
+                .with_attribute(ns::CORE, "type", group.kind().adt_type)
+                .with_attribute(ns::CORE, "uri", &group.path().to_string());
+            return Ok(root.with_children([container]));
+        }
         let settings = self.connection()?.settings();
-        let mut attributes = vec![
-            (ns::CORE, "name", object.name()),
-            (ns::CORE, "type", object.kind().adt_type),
-            (ns::CORE, "description", description),
-            (ns::CORE, "language", &settings.language),
-            (ns::CORE, "masterLanguage", &settings.language),
-        ];
+        let language = settings.language.as_str();
+        let mut attributes = vec![(ns::CORE, "language", language), (ns::CORE, "masterLanguage", language)];
+        attributes.extend(creation.attributes.iter().map(|(name, value)| (creation.namespace, *name, *value)));
         // An alias or an e-mail address logs on but is no user name. SAP then takes the caller.
         let responsible =
             settings.user.as_deref().filter(|user| user.len() <= 12 && !user.contains('@')).map(str::to_uppercase);
@@ -54,7 +99,7 @@ impl Call {
             attributes.push((ns::CORE, "responsible", user));
         }
         let package = Element::new(ns::CORE, "packageRef").with_attribute(ns::CORE, "name", package);
-        let root = Element::new(creation.namespace, creation.root).with_children([package]);
+        let root = root.with_children([package]);
         Ok(attributes
             .into_iter()
             .fold(root, |root, (namespace, name, value)| root.with_attribute(namespace, name, value)))

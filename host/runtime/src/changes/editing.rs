@@ -24,6 +24,7 @@ impl Call {
         self.begin_change()?;
         check_writable(object, Part::Main)?;
         let transport = self.requested_transport(transport)?;
+        self.check_editable(object).await?;
         self.allowed_package(&Target::Object(object.clone())).await?;
         if self.authority.is_dry_run() {
             return Err(locked(&self.scope.preview).stop_at(format!("lock {object}")));

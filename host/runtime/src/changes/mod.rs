@@ -5,6 +5,7 @@ mod creation;
 mod editing;
 mod plan;
 mod preview;
+mod support;
 mod transport;
 
 use adtbox_adt::reply::Message;
@@ -118,7 +119,7 @@ impl Call {
 fn check_writable(object: &ObjectRef, part: Part) -> Result<()> {
     if object.kind().creation.is_none() {
         return Err(Error::new(code::INVALID_ARGUMENT, format!("{object} cannot be written"))
-            .with_hint("PROG, CLAS and INTF can be written"));
+            .with_hint("`adtbox tools SAPWrite` lists the types that can"));
     }
     if part != Part::Main && object.kind().code != "CLAS" {
         return Err(Error::invalid_argument(format!("{object} has no include {}", part.as_str())));

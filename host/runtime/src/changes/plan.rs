@@ -40,9 +40,8 @@ impl Call {
         let mut plan = Plan::default();
         for step in &changes.steps {
             if let Step::Create { object, package, .. } = step {
-                let package = self.allowed_package(&Target::Package(package.clone())).await?;
-                let transport = self.choose_transport(object, &package, true, requested.as_deref()).await?;
-                plan.0.insert(object.clone(), Planned { package, transport });
+                let planned = self.plan_creation(object, package, requested.as_deref(), &plan).await?;
+                plan.0.insert(object.clone(), planned);
                 continue;
             }
             for object in step.objects() {
@@ -50,6 +49,9 @@ impl Call {
                 let planned = match plan.0.remove(object).or_else(previewed) {
                     Some(planned) => planned,
                     None => {
+                        if edited.contains(object) {
+                            self.check_editable(object).await?;
+                        }
                         let package = self.allowed_package(&Target::Object(object.clone())).await?;
                         let transport = if asks_for_transports && edited.contains(object) {
                             self.choose_transport(object, &package, false, requested.as_deref()).await?
