@@ -9,6 +9,8 @@ pub enum Conduct {
     Read,
     /// Starts or awaits a check. It changes nothing, but can take far longer than other requests.
     Check,
+    /// A read that only asks whether a service is there. One outside ADT may refuse a good logon.
+    Probe,
     Lock,
     /// A change that is sent again only after SAP has said that it did not take it.
     Change,
@@ -32,7 +34,7 @@ impl Conduct {
     }
 
     pub fn mutates(self) -> bool {
-        !matches!(self, Self::Read | Self::Check | Self::Cleanup)
+        !matches!(self, Self::Read | Self::Check | Self::Probe | Self::Cleanup)
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use adtbox_adt::reply::features::FeatureMode;
 use adtbox_adt::{Error, Result, code};
 
 use crate::{Approved, Classified, Effects, Layer, Placement, RouteOwner, Target, denial, git_backend};
@@ -45,6 +46,12 @@ impl Authority {
     /// Passes if there are none, or if one of them is not switched off.
     pub fn check_features(&self, any_of: &[impl AsRef<str>]) -> Result<()> {
         self.layers.iter().try_for_each(|layer| layer.check_features(any_of))
+    }
+
+    /// Only the server's layer has the settings.
+    pub fn feature_mode(&self, name: &str) -> FeatureMode {
+        let mut modes = self.layers.iter().map(|layer| layer.feature_mode(name));
+        modes.find(|mode| *mode != FeatureMode::Auto).unwrap_or(FeatureMode::Auto)
     }
 
     pub fn layers(&self) -> &[Layer] {

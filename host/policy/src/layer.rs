@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use adtbox_adt::reply::features::FeatureMode;
 use adtbox_adt::{Error, Result, code};
 
 use crate::git::{HostPattern, RemoteHost};
@@ -56,7 +57,7 @@ pub struct Layer {
     pub(crate) transports: TransportAllowlist,
     /// If present, the only Git servers that SAP may be sent to.
     pub(crate) hosts: Option<Vec<HostPattern>>,
-    features_off: Vec<&'static str>,
+    features: Vec<(&'static str, FeatureMode)>,
 }
 
 impl Layer {
@@ -99,7 +100,7 @@ impl Layer {
 
     fn unbounded(source: Source) -> Self {
         let (packages, transports) = (PackageAllowlist::all(), TransportAllowlist::default());
-        Self { source, packages, transports, hosts: None, features_off: Vec::new() }
+        Self { source, packages, transports, hosts: None, features: Vec::new() }
     }
 
     #[must_use]
@@ -118,12 +119,17 @@ impl Layer {
 
     /// Each is named as in its setting, `SAP_FEATURE_<NAME>`.
     #[must_use]
-    pub fn without_features(self, features_off: Vec<&'static str>) -> Self {
-        Self { features_off, ..self }
+    pub fn with_features(self, features: Vec<(&'static str, FeatureMode)>) -> Self {
+        Self { features, ..self }
+    }
+
+    pub(crate) fn feature_mode(&self, name: &str) -> FeatureMode {
+        let found = self.features.iter().find(|(own, _)| own.eq_ignore_ascii_case(name));
+        found.map_or(FeatureMode::Auto, |(_, mode)| *mode)
     }
 
     pub fn check_features(&self, any_of: &[impl AsRef<str>]) -> Result<()> {
-        if any_of.is_empty() || any_of.iter().any(|name| !self.features_off.contains(&name.as_ref())) {
+        if any_of.is_empty() || any_of.iter().any(|name| self.feature_mode(name.as_ref()) != FeatureMode::Off) {
             return Ok(());
         }
         let settings: Vec<_> =

@@ -16,6 +16,7 @@ mod family;
 mod git;
 mod layer;
 mod organization;
+mod probe;
 mod routes;
 mod scope;
 
@@ -31,6 +32,7 @@ pub use family::{Family, RouteOwner};
 pub use git::{ABAPGIT, GCTS, GitOperation, GitRequest, RemoteHost, RemoteLogon, git_backend};
 pub use layer::{Layer, PluginSwitches, Switches};
 pub use organization::{Organization, PLUGIN_KEYS, PluginLimits, Trust};
+pub use probe::Probe;
 pub use scope::{PROFILES, Profile, Scope, Scopes};
 
 use adtbox_adt::{Error, code};

@@ -70,7 +70,7 @@ pub enum Terminal {
 pub struct Dispatcher {
     registry: watch::Sender<Arc<Registry>>,
     pub(crate) sandbox: Sandbox,
-    system: Option<Arc<System>>,
+    pub(crate) system: Option<Arc<System>>,
     ceiling: Layer,
     denied: DenyList,
     pub(crate) limits: Limits,

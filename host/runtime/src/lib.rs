@@ -9,6 +9,7 @@ mod capability;
 mod chain;
 mod changes;
 mod dispatcher;
+mod features;
 mod files;
 mod git;
 mod ledger;

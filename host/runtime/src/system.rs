@@ -12,6 +12,7 @@ use sha2::{Digest, Sha256};
 use tokio::sync::OnceCell;
 
 use crate::call::Call;
+use crate::features::Probed;
 use crate::placement::Hierarchy;
 use crate::private_dir::PrivateDir;
 
@@ -28,7 +29,8 @@ pub enum SystemType {
 pub(crate) struct System {
     pub connection: Connection,
     pub hierarchy: Hierarchy,
-    kind: SystemType,
+    pub probed: Probed,
+    pub kind: SystemType,
     cache_dir: Option<PathBuf>,
     components: OnceCell<Vec<Component>>,
     collections: OnceCell<Vec<Collection>>,
@@ -39,7 +41,7 @@ pub(crate) struct System {
 struct Stored<T> {
     version: u32,
     fetched_at: i64,
-    items: Vec<T>,
+    items: T,
 }
 
 impl System {
@@ -47,6 +49,7 @@ impl System {
         Self {
             connection: Connection::new(settings),
             hierarchy: Hierarchy::default(),
+            probed: Probed::default(),
             kind,
             cache_dir,
             components: OnceCell::new(),
@@ -54,11 +57,34 @@ impl System {
         }
     }
 
+    /// A cache that is missing, stale, damaged or unwritable only costs the request.
+    pub fn stored<T: DeserializeOwned>(&self, fact: &str) -> Option<T> {
+        let file = self.folder()?.file(&self.file_name(fact)).ok()?;
+        let stored: Stored<T> = serde_json::from_reader(BufReader::new(file)).ok()?;
+        (stored.version == FORMAT_VERSION && is_current(stored.fetched_at)).then_some(stored.items)
+    }
+
+    pub fn store(&self, fact: &str, items: &impl Serialize) {
+        let stored = Stored { version: FORMAT_VERSION, fetched_at: jiff::Timestamp::now().as_second(), items };
+        if let (Some(folder), Ok(json)) = (self.folder(), serde_json::to_vec(&stored)) {
+            _ = folder.write(&self.file_name(fact), &json);
+        }
+    }
+
+    fn folder(&self) -> Option<PrivateDir> {
+        PrivateDir::open(self.cache_dir.clone()?).ok()
+    }
+
     fn file_name(&self, fact: &str) -> String {
         let ConnectionSettings { url, client, user, .. } = self.connection.settings();
         let identity = format!("{url} {client} {}", user.as_deref().unwrap_or_default().to_uppercase());
         format!("{:.32x}-{fact}.json", Sha256::digest(identity))
     }
+}
+
+pub(crate) fn is_current(fetched_at: i64) -> bool {
+    let now = jiff::Timestamp::now().as_second();
+    (now - KEPT_FOR_SECONDS..=now).contains(&fetched_at)
 }
 
 impl Call {
@@ -87,7 +113,7 @@ impl Call {
         }
     }
 
-    async fn components(&self) -> Result<&[Component]> {
+    pub async fn components(&self) -> Result<&[Component]> {
         let parse = |response: Response| match response.status {
             // Old releases lack the resource, or serve it in no type that we know.
             404 | 406 => Ok(Vec::new()),
@@ -97,7 +123,6 @@ impl Call {
         Ok(self.system()?.components.get_or_try_init(fetch).await?)
     }
 
-    /// A cache that is missing, stale, damaged or unwritable only costs the request.
     async fn stored_or_fetched<T: Serialize + DeserializeOwned>(
         &self,
         fact: &str,
@@ -105,19 +130,11 @@ impl Call {
         parse: fn(Response) -> Result<Vec<T>>,
     ) -> Result<Vec<T>> {
         let system = self.system()?;
-        let (name, now) = (system.file_name(fact), jiff::Timestamp::now().as_second());
-        let folder = system.cache_dir.clone().and_then(|path| PrivateDir::open(path).ok());
-        let file = folder.as_ref().and_then(|folder| folder.file(&name).ok());
-        let stored: Option<Stored<T>> = file.and_then(|file| serde_json::from_reader(BufReader::new(file)).ok());
-        let is_current =
-            |it: &Stored<T>| it.version == FORMAT_VERSION && (now - KEPT_FOR_SECONDS..=now).contains(&it.fetched_at);
-        if let Some(stored) = stored.filter(is_current) {
-            return Ok(stored.items);
+        if let Some(stored) = system.stored(fact) {
+            return Ok(stored);
         }
-        let fetched = Stored { version: FORMAT_VERSION, fetched_at: now, items: parse(self.look_up(request).await?)? };
-        if let (Some(folder), Ok(json)) = (folder, serde_json::to_vec(&fetched)) {
-            _ = folder.write(&name, &json);
-        }
-        Ok(fetched.items)
+        let fetched = parse(self.look_up(request).await?)?;
+        system.store(fact, &fetched);
+        Ok(fetched)
     }
 }

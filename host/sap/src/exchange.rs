@@ -239,7 +239,7 @@ impl Connection {
             }
         };
         let error = refusal.into_error(&self.settings);
-        if may_be_rejection || refusal == Refusal::Unauthorized {
+        if may_be_rejection || refusal == Refusal::Unauthorized && attempt.approved.conduct() != Conduct::Probe {
             self.logon.reject(&error);
         }
         Err(error)

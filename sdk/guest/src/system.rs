@@ -18,6 +18,11 @@ pub fn has_collection(path: &str) -> Result<bool> {
     Ok(host::has_collection(path)?)
 }
 
+/// What the feature probe finds. SAP is asked if no result is cached, or with `refresh`.
+pub fn features(refresh: bool) -> Result<crate::reply::features::Features> {
+    serde_json::from_str(&host::features(refresh)?).map_err(crate::Error::invalid_response)
+}
+
 /// The SAP user's name.
 pub fn user() -> Result<String> {
     Ok(host::user()?)

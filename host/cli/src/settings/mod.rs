@@ -4,6 +4,7 @@
 
 mod connection;
 mod dotenv;
+mod features;
 mod git;
 mod lint;
 mod policy;

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use adtbox_adt::Result;
+use adtbox_adt::reply::features::FeatureMode;
 use adtbox_policy::{DenyList, Layer, PackageAllowlist, PluginSwitches, Switches, TransportAllowlist};
 use adtbox_runtime::Registry;
 
@@ -14,14 +15,14 @@ pub struct Policy {
     pub packages: PackageAllowlist,
     pub transports: TransportAllowlist,
     pub denied: DenyList,
-    features_off: Vec<&'static str>,
+    features: Vec<(&'static str, FeatureMode)>,
 }
 
 impl Policy {
     pub fn ceiling(&self) -> Layer {
         Layer::server(self.switches, self.packages.clone(), self.transports.clone())
             .with_plugin_switches(self.plugin_switches)
-            .without_features(self.features_off.clone())
+            .with_features(self.features.clone())
     }
 }
 
@@ -59,7 +60,7 @@ impl Settings {
             transports: TransportAllowlist::parse(self.list(&table::ALLOWED_TRANSPORTS))
                 .map_err(invalid(&table::ALLOWED_TRANSPORTS))?,
             denied,
-            features_off: self.features_off()?,
+            features: self.feature_modes()?,
         })
     }
 

@@ -6,7 +6,6 @@ use super::Settings;
 use super::table::{Form, flag_of};
 
 const OFF: &[&str] = &["false", "0"];
-const AUTO: &[&str] = &["auto"];
 
 /// Settings for what adtbox lacks, each with the values that ask for nothing and are accepted.
 pub const UNSUPPORTED: &[(&str, &[&str])] = &[
@@ -21,12 +20,6 @@ pub const UNSUPPORTED: &[(&str, &[&str])] = &[
     ("ARC1_SCHEMA_NULLABLE_OPTIONALS", &["auto", "off"]),
     ("ARC1_MINIMAL_ERRORS", OFF),
     ("ARC1_LOG_HTTP_DEBUG", OFF),
-    ("SAP_FEATURE_RAP", AUTO),
-    ("SAP_FEATURE_AMDP", AUTO),
-    ("SAP_FEATURE_UI5", AUTO),
-    ("SAP_FEATURE_UI5REPO", AUTO),
-    ("SAP_FEATURE_FLP", AUTO),
-    ("SAP_FEATURE_HANA", AUTO),
     ("SAP_BTP_SERVICE_KEY", &[]),
     ("SAP_BTP_SERVICE_KEY_FILE", &[]),
     ("SAP_BTP_OAUTH_CALLBACK_PORT", &["0"]),

@@ -143,6 +143,20 @@ settings! {
         /// (starting with `/`, `./`, `../`, `~/` or a drive letter).
         DENY_ACTIONS = "SAP_DENY_ACTIONS";
     }
+    "Features" {
+        /// `on` or `off` is what the probe reports for RAP and CDS, without asking SAP. `auto` asks.
+        FEATURE_RAP = "SAP_FEATURE_RAP".default("auto");
+        /// The same for AMDP debugging.
+        FEATURE_AMDP = "SAP_FEATURE_AMDP".default("auto");
+        /// The same for UI5 applications in BSP form.
+        FEATURE_UI5 = "SAP_FEATURE_UI5".default("auto");
+        /// The same for the UI5 repository service.
+        FEATURE_UI5REPO = "SAP_FEATURE_UI5REPO".default("auto");
+        /// The same for the launchpad's customizing service. `off` also hides and refuses the `flp_*` actions.
+        FEATURE_FLP = "SAP_FEATURE_FLP".default("auto");
+        /// The same for the HANA database.
+        FEATURE_HANA = "SAP_FEATURE_HANA".default("auto");
+    }
     "Lint" {
         /// The SAP_BASIS release whose grammar the linter follows, such as `758`. Where SAP is asked, its answer wins.
         ABAP_RELEASE = "SAP_ABAP_RELEASE";

@@ -36,6 +36,13 @@ impl system::Host for Guest {
         self.answer(user)
     }
 
+    async fn features(&mut self, refresh: bool) -> Answer<String> {
+        match fact(&self.call, self.call.features(refresh)).await {
+            Ok(features) => self.answer(Ok(serde_json::to_string(&features)?)),
+            Err(error) => self.answer(Err(error)),
+        }
+    }
+
     async fn client(&mut self) -> Answer<String> {
         let client = fact(&self.call, async { Ok(self.call.connection()?.settings().client.clone()) }).await;
         self.answer(client)

@@ -4,6 +4,7 @@ mod activation;
 pub mod atc;
 pub mod code;
 mod exception;
+pub mod features;
 pub mod formatter;
 mod function_group;
 pub mod git;
