@@ -74,6 +74,14 @@ impl Element {
         self
     }
 
+    /// Replaces the attribute's value, or adds it.
+    pub fn set_attribute(&mut self, namespace: &str, name: &str, value: &str) {
+        match self.attributes.iter_mut().find(|it| it.namespace == namespace && it.name == name) {
+            Some(attribute) => value.clone_into(&mut attribute.value),
+            None => *self = std::mem::take(self).with_attribute(namespace, name, value),
+        }
+    }
+
     /// Adds attributes without a namespace.
     #[must_use]
     pub fn with_plain(self, attributes: &[(&str, &str)]) -> Self {

@@ -306,6 +306,7 @@ pub enum Shape {
     Map,
 }
 
+#[derive(Clone, Copy)]
 pub struct Field {
     pub name: &'static str,
     pub description: &'static str,
@@ -316,6 +317,7 @@ pub struct Field {
     pub maximum: Option<i64>,
 }
 
+#[derive(Clone, Copy)]
 pub enum Literal {
     Text(&'static str),
     Boolean(bool),

@@ -32,6 +32,7 @@ pub mod adt;
 pub mod context;
 pub mod declare;
 pub mod files;
+mod flatten;
 pub mod git;
 mod manifest;
 pub mod objects;

@@ -3,13 +3,18 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::ext::IdentExt;
-use syn::{Attribute, Data, DeriveInput, Error, Field, Lit, LitInt, LitStr, Result, parse_quote};
+use syn::{Attribute, Data, DeriveInput, Error, Field, Ident, Lit, LitInt, LitStr, Result, parse_quote};
 
 pub fn expand(mut item: DeriveInput) -> Result<TokenStream> {
     let shape = match &mut item.data {
         Data::Struct(data) => {
-            let fields = data.fields.iter_mut().map(describe_field).collect::<Result<Vec<_>>>()?;
-            quote!(Object(&[#(#fields),*]))
+            let groups = data.fields.iter_mut().map(describe_group).collect::<Result<Vec<_>>>()?;
+            quote!(Object({
+                use ::adtbox_sdk::declare::Field;
+                const GROUPS: &[&[Field]] = &[#(#groups),*];
+                const FIELDS: [Field; Field::count(GROUPS)] = Field::joined(GROUPS);
+                &FIELDS
+            }))
         }
         Data::Enum(data) => {
             let choices = data.variants.iter_mut().map(|variant| {
@@ -31,6 +36,18 @@ pub fn expand(mut item: DeriveInput) -> Result<TokenStream> {
             const SHAPE: &'static ::adtbox_sdk::declare::Shape = &::adtbox_sdk::declare::Shape::#shape;
         }
     })
+}
+
+/// The field alone or, with `#[arg(flatten)]`, the fields of its type.
+fn describe_group(field: &mut Field) -> Result<TokenStream> {
+    let flattens =
+        |it: &mut Attribute| it.path().is_ident("arg") && it.parse_args::<Ident>().is_ok_and(|it| it == "flatten");
+    if field.attrs.extract_if(.., flattens).count() == 0 {
+        return describe_field(field).map(|field| quote!(&[#field]));
+    }
+    field.attrs.push(parse_quote!(#[serde(flatten)]));
+    let field_type = &field.ty;
+    Ok(quote!(<#field_type as ::adtbox_sdk::declare::Argument>::SHAPE.fields()))
 }
 
 fn describe_field(field: &mut Field) -> Result<TokenStream> {
