@@ -9,7 +9,7 @@ pub enum Conduct {
     Read,
     /// Starts or awaits a check. It changes nothing, but can take far longer than other requests.
     Check,
-    /// A read that only asks whether a service is there. One outside ADT may refuse a good logon.
+    /// A read of an optional service. One outside ADT may refuse a good logon.
     Probe,
     Lock,
     /// A change that is sent again only after SAP has said that it did not take it.

@@ -59,12 +59,13 @@ pub fn classify(mut request: Request, sender: Sender) -> Result<Classified> {
     if route.conduct.mutates() {
         targets.extend(found.object.map(Target::Object));
     }
-    if let Some(body) = body {
+    if let Some(body) = &body {
         request.body = body.to_xml().into_bytes();
     }
     // The host must be able to police a change whichever families are disabled.
     let owner = if sender == Sender::Host && !route.conduct.mutates() { RouteOwner::Everyone } else { route.owner };
-    let changed = found.transport.as_deref().filter(|_| route.conduct.mutates());
+    let named = found.transport.as_deref().or(body.as_ref().and_then(crate::refactoring::transport));
+    let changed = named.filter(|_| route.conduct.mutates());
     let transport = changed.or(request.parameter("corrNr")).map(transport_id).transpose()?;
     Ok(Classified { request, effects: route.effects, conduct: route.conduct, owner, targets, transport })
 }
@@ -139,6 +140,7 @@ fn read_body(request: &Request, kind: Body, found: &Match) -> Result<(Option<Ele
         Body::NewObject => document::new_object(request, &root, found)?,
         Body::NewRequest => vec![routing_package(&root).ok_or("its body does not name exactly one package")?],
         Body::References => references(&root).map_err(|error| error.message)?,
+        Body::Naming(find) => find(&root)?,
         Body::Fix => fixed_objects(&root).map_err(|error| error.message)?,
         Body::Rooted(namespace, name) if !root.is(namespace, name) => return Err(format!("its body is no <{name}>")),
         Body::Checked(test) => test(&root).map(|()| Vec::new())?,
@@ -187,7 +189,7 @@ fn fixed_objects(root: &Element) -> Result<Vec<Target>> {
 }
 
 /// The object that a reference points at and, for an include, the main program given as its context.
-fn objects_in(uri: &str) -> Result<Vec<ObjectRef>> {
+pub(crate) fn objects_in(uri: &str) -> Result<Vec<ObjectRef>> {
     let unknown = || Error::invalid_argument(format!("`{uri:.200}` is no object of a known type"));
     let address = uri.split('#').next().unwrap_or_default();
     let owner = ObjectRef::owning(address).ok_or_else(unknown)?;

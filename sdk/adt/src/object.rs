@@ -118,6 +118,12 @@ impl ObjectRef {
         Self::of_type(ObjectType::find(kind, group.is_some())?, name, group)
     }
 
+    /// A package, to lock or delete. It is no row of the table, so no path or type name leads to it.
+    pub fn package(name: &str) -> Result<Self> {
+        static PACKAGE: ObjectType = ObjectType::new("DEVC", "DEVC/K", "packages");
+        Self::of_type(&PACKAGE, name, None)
+    }
+
     fn of_type(kind: &'static ObjectType, name: &str, group: Option<&str>) -> Result<Self> {
         let group = match (kind.in_group, group) {
             (false, _) => None,

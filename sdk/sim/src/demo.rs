@@ -87,7 +87,8 @@ fn day(number: i64) -> Time {
 
 pub fn repository() -> Repository {
     let packages = PACKAGES.map(|(name, description, parent)| {
-        let package = Package { description: description.to_owned(), parent: parent.map(str::to_owned) };
+        let package =
+            Package { description: description.to_owned(), parent: parent.map(str::to_owned), attributes: None };
         (name.to_owned(), package)
     });
     let requests = REQUESTS.map(|(number, task, status, description, classes)| {
@@ -107,6 +108,7 @@ pub fn repository() -> Repository {
         objects: BTreeMap::new(),
         requests: requests.into(),
         remotes: BTreeMap::new(),
+        launchpad: crate::endpoints::manage::launchpad::demo_pages(),
     };
     for &(object_type, name, home, description, source) in OBJECTS {
         let group = repository.objects.get(&Key::new(FUNCTION_GROUP.kind, home));

@@ -78,6 +78,7 @@ impl Simulator {
     pub fn mutations(&self) -> Vec<LoggedRequest> {
         let mut requests = self.requests();
         requests.retain(|request| routes::is_mutation(&request.method, &request.path));
+        requests.retain(|request| !endpoints::manage::only_asks(request));
         requests
     }
 
@@ -116,6 +117,11 @@ impl Simulator {
             kinds::PACKAGE_KIND => repository.packages.contains_key(&name.to_uppercase()),
             _ => repository.objects.contains_key(&Key::new(kind, name)),
         })
+    }
+
+    /// The package that an object lies in.
+    pub fn package_of(&self, kind: &str, name: &str) -> Option<String> {
+        self.with_repository(|repository| Some(repository.objects.get(&Key::new(kind, name))?.package.clone()))
     }
 
     /// Stores source as [`USER`], adding the part if need be.

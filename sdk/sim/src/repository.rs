@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::SYSTEM_ID;
 use crate::endpoints::git::Remote;
+use crate::endpoints::manage::{launchpad, packages};
 use crate::kinds::{self, ObjectType};
 use crate::refusal::Refusal;
 
@@ -21,6 +22,8 @@ pub struct Repository {
     pub requests: BTreeMap<String, TransportRequest>,
     /// Git remotes, by URL.
     pub remotes: BTreeMap<String, Remote>,
+    /// The launchpad's catalogs and groups, by id.
+    pub launchpad: BTreeMap<String, launchpad::Page>,
 }
 
 /// An object's kind and name, such as `CLAS ZCL_SCRATCH`.
@@ -79,6 +82,8 @@ impl fmt::Display for Time {
 pub struct Package {
     pub description: String,
     pub parent: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub attributes: Option<packages::Attributes>,
 }
 
 /// Whether changes in a package stay out of transport requests.
@@ -307,8 +312,11 @@ impl Repository {
         if is_local(&object.package) {
             return Ok(());
         }
+        self.record_key(object.transport_key(), number, user)
+    }
+
+    pub fn record_key(&mut self, key: Key, number: Option<&str>, user: &str) -> Result<(), Refusal> {
         let number = number.ok_or(Refusal::ParameterMissing("corrNr"))?;
-        let key = object.transport_key();
         if self.holder(&key).is_some_and(|holder| holder.number == number) {
             return Ok(());
         }

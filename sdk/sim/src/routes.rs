@@ -37,6 +37,7 @@ pub const AREAS: &[Area] = &[
     formatter::AREA,
     transports::AREA,
     git::AREA,
+    crate::endpoints::manage::AREA,
 ];
 
 /// What the areas remember between requests.
@@ -179,6 +180,9 @@ pub fn dispatch(call: &mut Call) -> Outcome {
     let absent = || Refusal::EndpointAbsent(request.path.clone());
     let Some(segments) = adt_segments(&request.path) else {
         let absent = || Reply::html(404, "Service cannot be reached", "404 Not found");
+        if let Some(reply) = crate::endpoints::manage::launchpad::serve(call) {
+            return Ok(reply);
+        }
         return Ok(monitoring::odata::read(call).or_else(|| git::gcts::read(call)).unwrap_or_else(absent));
     };
     let services = AREAS.iter().flat_map(|area| area.queries.iter().chain(area.commands));

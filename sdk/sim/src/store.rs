@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::demo;
 use crate::endpoints::git::Remote;
+use crate::endpoints::manage::launchpad::Page;
 use crate::repository::{Key, Object, Package, Repository, TransportRequest};
 
 const FORMAT_VERSION: u32 = 1;
@@ -89,6 +90,7 @@ impl StateFile {
                 objects: apply(&self.demo.objects, state.objects),
                 requests: apply(&self.demo.requests, state.requests),
                 remotes: apply(&self.demo.remotes, state.remotes),
+                launchpad: apply(&self.demo.launchpad, state.launchpad),
             };
             self.seen = content;
         }
@@ -102,6 +104,7 @@ impl StateFile {
             objects: changes(&self.demo.objects, &repository.objects),
             requests: changes(&self.demo.requests, &repository.requests),
             remotes: changes(&self.demo.remotes, &repository.remotes),
+            launchpad: changes(&self.demo.launchpad, &repository.launchpad),
         })?;
         let mut replacement = tempfile::NamedTempFile::new_in(self.directory())?;
         replacement.write_all(&content)?;
@@ -122,6 +125,8 @@ struct State {
     requests: Changes<String, TransportRequest>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     remotes: Changes<String, Remote>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    launchpad: Changes<String, Page>,
 }
 
 impl State {

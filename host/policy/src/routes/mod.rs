@@ -4,6 +4,7 @@ mod atc;
 mod code;
 mod formatter;
 mod git;
+mod manage;
 mod monitoring;
 mod repository;
 mod transport;
@@ -42,6 +43,8 @@ pub enum Body {
     Rooted(&'static str, &'static str),
     /// Text that must pass this test.
     CheckedText(fn(&str) -> Result<(), String>),
+    /// XML in which this function finds all that is changed.
+    Naming(fn(&Element) -> Result<Vec<crate::Target>, String>),
     /// XML that names the sources of a quick fix.
     Fix,
     /// XML that names the new object's package.
@@ -62,6 +65,7 @@ pub fn all() -> impl Iterator<Item = &'static Route> {
         formatter::ROUTES,
         transport::ROUTES,
         git::ROUTES,
+        manage::ROUTES,
     ]
     .into_iter()
     .flatten()
@@ -118,6 +122,7 @@ impl Route {
     /// |---|---|
     /// | `{name}`, `{number}` | One ABAP name; digits |
     /// | `{id}` | One segment that SAP made up |
+    /// | `{package}` | A package that is itself changed |
     /// | `{transport}` | The number of a request or task |
     /// | `{collection}` | The collection of an object type |
     /// | `{members}` | A function group's collection of modules or of includes |
@@ -152,6 +157,10 @@ impl Route {
             "{transport}" => {
                 found.transport = rest.first().cloned();
                 strip(rest, is_transport_id)
+            }
+            "{package}" => {
+                found.object = ObjectRef::package(rest.first()?).ok();
+                strip(rest, is_object_name)
             }
             "{name}" => strip(rest, is_object_name),
             "{id}" => strip(rest, |it| !it.contains('/')),

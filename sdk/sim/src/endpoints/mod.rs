@@ -8,6 +8,7 @@ pub mod discovery;
 pub mod edit;
 pub mod formatter;
 pub mod git;
+pub mod manage;
 pub mod metadata;
 pub mod monitoring;
 pub mod outline;

@@ -6,12 +6,12 @@ use super::reference;
 use crate::http::{ASX, Reply};
 use crate::kinds::{self, Category, PACKAGE_TYPE, gui_uri, package_uri};
 use crate::refusal::Refusal;
-use crate::repository::{Object, is_local, software_component};
+use crate::repository::Object;
 use crate::routes::{Call, Outcome};
 use crate::xml::{CORE, Element, Namespace, Node, UNQUALIFIED, flag, namespace};
 use crate::{Profile, SYSTEM_ID, USER, demo};
 
-const PAK: Namespace = namespace("pak", "http://www.sap.com/adt/packages");
+pub const PAK: Namespace = namespace("pak", "http://www.sap.com/adt/packages");
 const V1: &str = "application/vnd.sap.adt.packages.v1+xml";
 const V2: &str = "application/vnd.sap.adt.packages.v2+xml";
 const ROOT_NODE: &str = "000000";
@@ -35,6 +35,7 @@ pub fn read(call: &mut Call, captures: &[&str]) -> Outcome {
     let offers = offers.ok_or_else(|| Refusal::EndpointAbsent(call.request.path.clone()))?;
     let name = captures.concat().to_uppercase();
     let package = call.repository.package(&name)?;
+    let attributes = package.attributes(&name);
     let named = |element, value| Element::new(element).attr("pak:name", value);
     let parent = match &package.parent {
         Some(parent) => package_reference(call, "pak:superPackage", parent),
@@ -44,7 +45,7 @@ pub fn read(call: &mut Call, captures: &[&str]) -> Outcome {
     let children = children.map(|(child, _)| package_reference(call, "pak:packageRef", child));
     let root = Element::new("pak:package")
         .declare(&[PAK, CORE])
-        .attr("adtcore:responsible", USER)
+        .attr("adtcore:responsible", &attributes.responsible)
         .attr("adtcore:masterLanguage", "EN")
         .attr("adtcore:masterSystem", SYSTEM_ID)
         .attr("adtcore:name", &name)
@@ -60,16 +61,16 @@ pub fn read(call: &mut Call, captures: &[&str]) -> Outcome {
         .children((name != "$TMP").then(|| package_reference(call, "adtcore:packageRef", &name)))
         .child(
             Element::new("pak:attributes")
-                .attr("pak:packageType", "development")
+                .attr("pak:packageType", &attributes.kind)
                 .attr("pak:isEncapsulated", false)
-                .attr("pak:recordChanges", !is_local(&name)),
+                .attr("pak:recordChanges", attributes.records_changes),
         )
         .child(parent)
         .child(named("pak:applicationComponent", ""))
         .child(
             Element::new("pak:transport")
-                .child(named("pak:softwareComponent", software_component(&name)))
-                .child(named("pak:transportLayer", if is_local(&name) { "" } else { "ZDEV" })),
+                .child(named("pak:softwareComponent", attributes.software_component.as_str()))
+                .child(named("pak:transportLayer", &attributes.transport_layer)),
         )
         .child(Element::new("pak:subPackages").children(children));
     Ok(Reply::xml(call.request.negotiate(offers)?, &root))

@@ -2,12 +2,16 @@
 
 mod cds;
 mod quickfix;
+mod refactoring;
+mod replacement;
 mod syntax;
 
 use serde::Serialize;
 
 pub use cds::{CdsSql, CdsTestCase, CdsTestCases, CreateStatement};
 pub use quickfix::{AffectedObject, Edit, FixSite, Proposal, QUICKFIXES, Range};
+pub use refactoring::{Affected, Draft, REFACTORING, Refactoring, RefactoringKind, Selection, source_at};
+pub use replacement::Replacement;
 pub use syntax::{CHECKRUN, SyntaxCheck, SyntaxMessage};
 
 /// A place in a source. Lines count from 1 and columns from 0.

@@ -95,7 +95,7 @@ pub struct Edit {
     pub content: String,
 }
 
-#[derive(Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct Range {
     pub start: Position,
     pub end: Position,

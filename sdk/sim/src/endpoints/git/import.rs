@@ -90,7 +90,11 @@ pub fn clone(call: &mut Call, _: &[&str]) -> Outcome {
     let remote = reach(call, &url, password.as_deref(), false)?;
     let files = remote.files(&branch)?;
     remote.link = Some(Link { key: format!("{:012}", highest + 1), package: package.clone(), branch });
-    call.repository.packages.entry(package.clone()).or_insert(Package { description: url, parent: None });
+    call.repository.packages.entry(package.clone()).or_insert(Package {
+        description: url,
+        parent: None,
+        attributes: None,
+    });
     if call.profile != Profile::Btp {
         deserialize(call, files, &package, transport.as_deref());
     }

@@ -1,5 +1,6 @@
 //! Which request a change would go into.
 
+use crate::endpoints::manage::packages;
 use crate::http::{ASX, Reply};
 use crate::repository::{Key, TransportRequest, is_local, software_component};
 use crate::routes::{Address, Call, Outcome};
@@ -9,11 +10,16 @@ pub fn check(call: &mut Call, _: &[&str]) -> Outcome {
     call.request.expect_content_type(&[ASX])?;
     call.request.negotiate(&[ASX])?;
     let body = Node::parse_asx(&call.request.body)?;
-    let address = Address::parse(body.field("URI"), call.profile)?;
-    let collection = &address.collection;
-    let key = collection.object_type.transport_key(collection.group.as_deref(), &address.name);
+    let (own_key, key) = match packages::key_at(body.field("URI")) {
+        Some(key) => (key.clone(), key),
+        None => {
+            let address = Address::parse(body.field("URI"), call.profile)?;
+            let collection = &address.collection;
+            (address.key(), collection.object_type.transport_key(collection.group.as_deref(), &address.name))
+        }
+    };
     let repository = &*call.repository;
-    let existing = repository.objects.get(&address.key()).or(repository.objects.get(&key));
+    let existing = repository.objects.get(&own_key).or(repository.objects.get(&key));
     let package = existing.map_or_else(|| body.field("DEVCLASS").to_uppercase(), |object| object.package.clone());
 
     let is_known = repository.packages.contains_key(&package);
