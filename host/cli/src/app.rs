@@ -81,6 +81,7 @@ pub fn unconnected(settings: &Settings, ceiling: Layer, denied: DenyList) -> Res
         git_logon: settings.git_logon()?,
         compiled_dir: settings.cache_dir().map(|folder| folder.join("compiled")),
         facts_dir: None,
+        journal: settings.journal()?,
     })
 }
 

@@ -1,10 +1,13 @@
 //! Asks a person before something that cannot be taken back.
 
 use std::io::{self, IsTerminal, Write};
+use std::sync::Arc;
 
 use adtbox_adt::{Error, Result, code};
+use adtbox_runtime::{Confirmer, Question};
 
 use crate::grammar::CommandLine;
+use crate::render::to_stderr;
 
 /// Passes on `--yes`, or on a yes typed at a terminal. What a pipe holds is no answer.
 pub fn confirm(line: &CommandLine, question: &str, declined: &str) -> Result<()> {
@@ -14,11 +17,29 @@ pub fn confirm(line: &CommandLine, question: &str, declined: &str) -> Result<()>
     if !io::stdin().is_terminal() {
         return Err(Error::new(code::CONFIRMATION_REQUIRED, "there is no terminal to ask at"));
     }
+    if ask(question) { Ok(()) } else { Err(Error::new(code::CONFIRMATION_REQUIRED, declined)) }
+}
+
+/// Shows a plan at the terminal, if there is one, and asks about it.
+pub fn confirmer() -> Option<Confirmer> {
+    if !io::stdin().is_terminal() {
+        return None;
+    }
+    Some(Arc::new(|Question { preview, system, .. }| {
+        // On a thread of its own, so that a signal still ends the call.
+        let asking = tokio::task::spawn_blocking(move || {
+            to_stderr(&format!("{preview}\n"));
+            ask(&format!("Carry this out on {system}?"))
+        });
+        Box::pin(async { Ok(asking.await.unwrap_or(false)) })
+    }))
+}
+
+fn ask(question: &str) -> bool {
     let mut answer = String::new();
     // In one write, or the echo of an early answer could land within the question.
     _ = io::stderr()
         .write_all(format!("{question} [y/N] ").as_bytes())
         .and_then(|()| io::stdin().read_line(&mut answer));
-    let is_yes = matches!(answer.trim().to_ascii_lowercase().as_str(), "y" | "yes");
-    if is_yes { Ok(()) } else { Err(Error::new(code::CONFIRMATION_REQUIRED, declined)) }
+    matches!(answer.trim().to_ascii_lowercase().as_str(), "y" | "yes")
 }

@@ -41,6 +41,10 @@ impl Classified {
         self.effects
     }
 
+    pub fn request(&self) -> &Request {
+        &self.request
+    }
+
     pub fn targets(&self) -> &[Target] {
         &self.targets
     }

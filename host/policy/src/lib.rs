@@ -34,7 +34,7 @@ pub use family::{Family, RouteOwner};
 pub use git::{ABAPGIT, GCTS, GitOperation, GitRequest, RemoteHost, RemoteLogon, git_backend};
 pub use launchpad::{LAUNCHPAD, classify_launchpad};
 pub use layer::{Layer, PluginSwitches, Switches};
-pub use organization::{Organization, PLUGIN_KEYS, PluginLimits, Trust};
+pub use organization::{Organization, PLUGIN_KEYS, PluginLimits, Requirement, Trust};
 pub use probe::Probe;
 pub use scope::{PROFILES, Profile, Scope, Scopes};
 

@@ -16,8 +16,10 @@ use tokio::time::Instant;
 use crate::audit::{Audit, Event, Level};
 use crate::changes::Preview;
 use crate::git::Logons;
+use crate::journal::Recorder;
 use crate::ledger::Ledger;
 use crate::locks::Locks;
+use crate::review::Reviewed;
 use crate::system::System;
 
 /// The bounds of each call.
@@ -62,13 +64,15 @@ pub(crate) struct Scope {
     pub locks: Locks,
     pub ledger: Ledger,
     pub preview: Mutex<Preview>,
+    pub reviewed: Reviewed,
+    pub entry: Recorder,
     requests: AtomicUsize,
 }
 
 impl Scope {
     pub fn new(system: Option<Arc<System>>, audit: Audit, limits: Limits, progress: Option<ProgressSink>) -> Self {
-        let (locks, ledger, preview, requests) = Default::default();
-        Self { system, audit, limits, progress, locks, ledger, preview, requests }
+        let (locks, ledger, preview, reviewed, entry, requests) = Default::default();
+        Self { system, audit, limits, progress, locks, ledger, preview, reviewed, entry, requests }
     }
 
     pub fn system(&self) -> Result<&System> {
@@ -199,6 +203,9 @@ impl Call {
     }
 
     pub async fn send(&self, approved: &Approved) -> Result<Response> {
+        if approved.conduct().mutates() {
+            self.gated(self.scope.reviewed.check_admitted())?;
+        }
         let sending = self.connection()?.send(approved, &self.scope.audit);
         // A change that is cut off would leave its outcome unknown.
         let cutoff = locked(&self.cutoff).filter(|_| !approved.conduct().mutates());

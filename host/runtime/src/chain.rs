@@ -14,6 +14,8 @@ use crate::admission::Admitted;
 use crate::audit::{Event, Level};
 use crate::call::{Call, Scope, timed_out};
 use crate::git::{GivenLogon, Logons};
+use crate::plugin::effects_of;
+use crate::review::{Review, Subject};
 use crate::{Console, Dispatcher, Limits, Outcome, Plugin, Registry};
 
 const MAX_DEPTH: usize = 4;
@@ -43,18 +45,44 @@ impl Link {
         tool: &str,
         arguments: Arguments,
         scopes: Option<&Layer>,
-        dry_run: bool,
+        review: Review,
     ) -> Result<Outcome> {
-        let mut admitted = self.admit(tool, arguments, scopes)?;
-        let may_write_files = self.console.as_ref().is_some_and(|console| !console.files.writable.is_empty());
-        let is_preview = dry_run && (admitted.mutates || may_write_files);
-        if is_preview {
-            admitted.authority = admitted.authority.for_dry_run();
+        let admitted = self.admit(tool, arguments, scopes)?;
+        if !admitted.mutates {
+            return self.run_harmless(tool, &admitted, &review).await;
         }
-        let result = self.start(tool, admitted, self.limits).await;
-        // The plugin's own words would describe a change that did not happen.
+        let Admitted { operation, authority, arguments, .. } = &admitted;
+        let (action, _) = self.registry.tool(tool)?.1.select(arguments)?;
+        let journal = &self.dispatcher.journal;
+        self.scope.begin_entry(journal, operation, None, None);
+        let subject = Subject {
+            scope: &self.scope,
+            organization: self.registry.organization(),
+            system: journal.system_of(&self.scope),
+            operation,
+            effects: effects_of(action),
+            arguments,
+        };
+        let result = review.run(subject, |is_preview| self.start(tool, &admitted, self.limits, is_preview)).await;
+        if self.scope.ledger.last_done().is_some() {
+            Call::new(self.scope.clone(), authority.clone(), operation.clone()).identify_user().await;
+        }
+        result
+    }
+
+    /// It cannot change SAP, but its dry run must not write files either.
+    async fn run_harmless(&self, tool: &str, admitted: &Admitted, review: &Review) -> Result<Outcome> {
+        if review.plan_id.is_some() {
+            return Err(Error::invalid_argument(format!(
+                "{} changes nothing, so it takes no plan",
+                admitted.operation
+            )));
+        }
+        let may_write_files = self.console.as_ref().is_some_and(|console| !console.files.writable.is_empty());
+        let is_preview = review.dry_run && may_write_files;
+        let result = self.start(tool, admitted, self.limits, is_preview).await;
         let preview = locked(&self.scope.preview);
-        if is_preview && (result.is_ok() || preview.has_stopped()) { Ok(preview.outcome()) } else { result }
+        if is_preview && (result.is_ok() || preview.has_stopped()) { Ok(preview.outcome(None)) } else { result }
     }
 
     /// A plugin's call. The outer error ends the whole chain: a callee that is stopped at its deadline
@@ -73,7 +101,7 @@ impl Link {
                         memory_bytes: self.limits.memory_bytes.min(own.memory_bytes),
                         ..own
                     };
-                    tokio::time::timeout(own.deadline, link.start(&tool, admitted, limits))
+                    tokio::time::timeout(own.deadline, link.start(&tool, &admitted, limits, false))
                         .await
                         .map_err(|_| timed_out(own.deadline))
                 }
@@ -107,16 +135,17 @@ impl Link {
         self.scope.gated(name, admission.admit(plugin, tool, arguments))
     }
 
-    async fn start(&self, tool: &str, admitted: Admitted, limits: Limits) -> Result<Outcome> {
+    async fn start(&self, tool: &str, admitted: &Admitted, limits: Limits, is_preview: bool) -> Result<Outcome> {
         let (plugin, _) = self.registry.tool(tool)?;
         let Admitted { operation, authority, arguments, .. } = admitted;
-        let mut call = Call::new(self.scope.clone(), authority.clone(), operation);
+        let authority = if is_preview { authority.clone().for_dry_run() } else { authority.clone() };
+        let mut call = Call::new(self.scope.clone(), authority.clone(), operation.clone());
         call.request_limit = limits.requests;
         call.logons = self.logons.clone();
         call.cutoff = self.cutoff.into();
         let onward =
             Self { authority, depth: self.depth + 1, limits, console: self.console_of(plugin), ..self.clone() };
-        self.dispatcher.sandbox.run(plugin, Arc::new(call), onward, tool, &arguments).await
+        self.dispatcher.sandbox.run(plugin, Arc::new(call), onward, tool, arguments).await
     }
 
     fn console_of(&self, plugin: &Plugin) -> Option<Arc<Console>> {

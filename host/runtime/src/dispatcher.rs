@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use adtbox_adt::{Error, Result, code};
-use adtbox_manifest::{Arguments, DRY_RUN, Tool, drop_blanks};
+use adtbox_manifest::{Arguments, Tool, drop_blanks};
 use adtbox_policy::{Authority, DenyList, Layer};
 use adtbox_sap::ConnectionSettings;
 use futures_util::FutureExt;
@@ -20,10 +20,11 @@ use crate::audit::Audit;
 use crate::call::{Scope, timed_out};
 use crate::chain::Link;
 use crate::git::{Logons, StoredLogon};
-use crate::listing::dry_run_schema;
+use crate::journal::Journal;
+use crate::review::{Confirmer, Review};
 use crate::sandbox::Sandbox;
 use crate::system::System;
-use crate::{Files, Limits, ListedTool, Outcome, Plugin, ProgressSink, Registry, SystemType, Verdict};
+use crate::{Files, JournalSettings, Limits, ListedTool, Outcome, Plugin, ProgressSink, Registry, SystemType, Verdict};
 
 pub struct RuntimeSettings {
     /// Without one, tools can be listed, and calls fail when they first need SAP.
@@ -38,6 +39,7 @@ pub struct RuntimeSettings {
     pub git_logon: Option<StoredLogon>,
     pub compiled_dir: Option<PathBuf>,
     pub facts_dir: Option<PathBuf>,
+    pub journal: JournalSettings,
 }
 
 #[derive(Default)]
@@ -49,6 +51,8 @@ pub struct Invocation {
     pub cancel: CancellationToken,
     pub progress: Option<ProgressSink>,
     pub console: Option<Console>,
+    /// Without one, what policy wants a person to confirm is refused.
+    pub confirmer: Option<Confirmer>,
 }
 
 /// What a command offers to the plugin that declares it, and to no other.
@@ -76,6 +80,7 @@ pub struct Dispatcher {
     pub(crate) limits: Limits,
     pub(crate) plugin_settings: HashMap<String, String>,
     git_logon: Option<StoredLogon>,
+    pub(crate) journal: Arc<Journal>,
     audit: Audit,
     calls: AtomicU64,
     running: TaskTracker,
@@ -94,11 +99,13 @@ impl Dispatcher {
             git_logon,
             compiled_dir,
             facts_dir,
+            journal,
         } = settings;
         Arc::new(Self {
             registry: watch::Sender::new(Arc::new(registry)),
             plugin_settings,
             git_logon,
+            journal: Arc::new(Journal::new(journal)),
             sandbox: Sandbox::new(compiled_dir),
             system: connection.map(|connection| Arc::new(System::new(connection, system_type, facts_dir))),
             ceiling,
@@ -173,7 +180,7 @@ impl Dispatcher {
     }
 
     async fn audited(self: Arc<Self>, invocation: Invocation) -> Result<Outcome> {
-        let Invocation { tool, mut arguments, caller, cancel, progress, console } = invocation;
+        let Invocation { tool, mut arguments, caller, cancel, progress, console, confirmer } = invocation;
         let registry = self.registry();
         let limits = self.limits_of(&registry, &tool);
         let (scope, authority) = (self.new_scope(limits, progress), self.authority(&registry, caller.as_ref()));
@@ -194,9 +201,8 @@ impl Dispatcher {
         let started = link.log_start(&tool, &arguments);
         let work = async {
             taken?;
-            let dry_run =
-                arguments.shift_remove(DRY_RUN).map(|value| dry_run_schema().conform(DRY_RUN, value)).transpose()?;
-            link.run(&tool, arguments, caller.as_ref(), dry_run.is_some_and(|value| value == true)).await
+            let review = Review::take(&mut arguments, link.registry.tool(&tool).ok().map(|(_, it)| it), confirmer)?;
+            link.run(&tool, arguments, caller.as_ref(), review).await
         };
         let result = self.supervise(&link.scope, &cancel, work).await;
         link.log_end(&tool, started, result.as_ref());
@@ -249,6 +255,7 @@ impl Dispatcher {
             result = AssertUnwindSafe(work).catch_unwind() => result.unwrap_or_else(|_| Err(host_fault())),
         };
         scope.release_all().await;
+        scope.end_entry(result.as_ref().err()).await;
         scope.ledger.settle(result)
     }
 }

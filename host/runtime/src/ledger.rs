@@ -14,6 +14,7 @@ pub(crate) struct Ledger(Mutex<Entries>);
 struct Entries {
     done: Vec<String>,
     in_flight: Option<String>,
+    unknown_step: Option<String>,
     unknown_outcome: Option<Error>,
     stranded_locks: Vec<String>,
 }
@@ -34,7 +35,11 @@ impl Ledger {
         locked(&self.0).in_flight = None;
         match &result {
             Ok(_) => locked(&self.0).done.push(step),
-            Err(error) => self.note_failure(error),
+            Err(error) if error.is(code::OUTCOME_UNKNOWN) => {
+                locked(&self.0).unknown_step = Some(step);
+                self.note_failure(error);
+            }
+            Err(_) => {}
         }
         result
     }
@@ -50,6 +55,16 @@ impl Ledger {
 
     pub fn note_done(&self, step: String) {
         locked(&self.0).done.push(step);
+    }
+
+    pub fn last_done(&self) -> Option<String> {
+        locked(&self.0).done.last().cloned()
+    }
+
+    /// The steps that were done, and the one whose outcome is open.
+    pub fn steps(&self) -> (Vec<String>, Option<String>) {
+        let entries = locked(&self.0);
+        (entries.done.clone(), entries.unknown_step.clone().or_else(|| entries.in_flight.clone()))
     }
 
     /// The sentence that a failing call's error gets, unless the error holds it already.
@@ -75,7 +90,7 @@ impl Ledger {
 
     /// Adds what the caller must know to the call's result. A plugin cannot hide it.
     pub fn settle<T>(&self, result: Result<T>) -> Result<T> {
-        let Entries { done, in_flight, unknown_outcome, stranded_locks } = std::mem::take(&mut *locked(&self.0));
+        let Entries { done, in_flight, unknown_outcome, stranded_locks, .. } = std::mem::take(&mut *locked(&self.0));
         let mut error = match (unknown_outcome, result) {
             // A plugin may say more than the host does, but not less.
             (Some(kept), Err(own)) if own.code == kept.code && own.message.contains(&kept.message) => own,

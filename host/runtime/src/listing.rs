@@ -1,8 +1,9 @@
 //! A tool as callers see it: only the actions that they may use, with hints from the enforced effects.
 
-use adtbox_manifest::{DRY_RUN, Kind, Schema, Tool};
+use adtbox_manifest::{DRY_RUN, Kind, PLAN_ID, Schema, Tool};
 
 use crate::plugin::effects_of;
+use crate::review::plan_id_schema;
 
 #[derive(Debug)]
 pub struct ListedTool {
@@ -20,6 +21,7 @@ impl ListedTool {
         let mut input_schema = tool.input_schema();
         if !changing.is_empty() {
             input_schema.properties.get_or_insert_default().insert(DRY_RUN.to_owned(), dry_run_schema());
+            input_schema.properties.get_or_insert_default().entry(PLAN_ID.to_owned()).or_insert_with(plan_id_schema);
         }
         Self {
             name: tool.name.clone(),

@@ -25,6 +25,8 @@ pub(crate) struct Locks(Mutex<Vec<Arc<Lock>>>);
 
 pub(crate) struct Lock {
     pub object: ObjectRef,
+    /// What has been read under the lock since the last change, by the text's name.
+    pub texts: Mutex<HashMap<&'static str, String>>,
     context: Context,
     authority: Authority,
     /// Held during each request, so that a context's requests go one at a time.
@@ -59,6 +61,7 @@ impl Call {
         let context = self.connection()?.open_context(&self.scope.audit).await?;
         let lock = Arc::new(Lock {
             object: object.clone(),
+            texts: Mutex::default(),
             context,
             authority: self.authority.clone(),
             state: Arc::default(),
@@ -90,12 +93,23 @@ impl Call {
         }
     }
 
+    /// As [`Self::look_up`], in the lock's context if there is a lock.
+    pub async fn look_up_under(&self, lock: Option<&Lock>, request: Request) -> Result<Response> {
+        let Some(lock) = lock else { return self.look_up(request).await };
+        let _alone = lock.state.lock().await;
+        self.count_request()?;
+        let approved = self.approve_plain(self.gated(classify(request, Sender::Host))?)?;
+        self.connection()?.send_in(&lock.context, &approved, &self.scope.audit).await
+    }
+
     /// Sends a change with the lock's handle, in the lock's context.
     pub async fn send_locked(&self, lock: &Lock, request: Request) -> Result<Response> {
         let mut state = lock.state.lock().await;
         let State::Held { handle, object_deleted } = &mut *state else {
             return Err(Error::new(code::PLUGIN_FAILED, format!("{} is no longer locked", lock.object)));
         };
+        self.gated(self.scope.reviewed.check_admitted())?;
+        locked(&lock.texts).clear();
         let deletes = request.method == "DELETE";
         let approved = self.approve_change(request.query("lockHandle", &*handle)).await?;
         let response = self.connection()?.send_in(&lock.context, &approved, &self.scope.audit).await;
@@ -156,6 +170,10 @@ fn without_handle(error: Error, handle: &str) -> Error {
 }
 
 impl Scope {
+    pub fn lock_on(&self, object: &ObjectRef) -> Option<Arc<Lock>> {
+        locked(&self.locks.0).iter().find(|lock| lock.object == *object).cloned()
+    }
+
     /// A failure goes into the ledger, so that it cannot displace the error of the write itself.
     pub async fn release(self: &Arc<Self>, lock: &Arc<Lock>) {
         let (scope, own) = (self.clone(), lock.clone());

@@ -107,7 +107,7 @@ pub mod code {
         LOCK_NOT_RELEASED,
         /// The change must be recorded, and no transport request was named.
         TRANSPORT_REQUIRED,
-        /// The name is taken, or another transport request holds the object.
+        /// The name is taken, another transport request holds the object, or something changed since it was read or planned.
         CONFLICT,
         /// The source has an error that SAP is sure to reject, so it was not written.
         LINT_FAILED,
@@ -135,8 +135,10 @@ pub mod code {
         PLUGIN_FAILED,
         /// A plugin cannot be fetched from its URL or registry.
         DOWNLOAD_FAILED,
-        /// A question was declined, or there was no terminal to ask it at.
+        /// A question was declined, or there was no way to ask it.
         CONFIRMATION_REQUIRED,
+        /// Policy allows the change only with the `planId` of a dry run.
+        PLAN_REQUIRED,
         /// A local file cannot be read or written.
         IO_ERROR,
     }

@@ -1,5 +1,7 @@
 //! Changes to repository objects. The host finds each object's package, and keeps the locks.
 
+use sha2::{Digest, Sha256};
+
 use crate::bindings::adtbox::plugin::objects as host;
 use crate::reply::{Message, Severity};
 use crate::{ObjectRef, Part, Result};
@@ -40,6 +42,18 @@ impl ChangeSet {
     /// Replaces a part's source with an inactive version. A missing test include is created.
     pub fn write_source(&mut self, object: &ObjectRef, part: Part, source: &str) {
         self.0.write_source(&to_wire(object), part.as_str(), source);
+    }
+
+    /// Lets the set go ahead only if the part's source, its draft if there is one, has this SHA-256 in hex, with
+    /// LF or with SAP's line ends. A missing include is empty. The host compares it under the object's lock before
+    /// the first step on it, and in a dry run. A mismatch is a `CONFLICT`.
+    pub fn expect_hash(&mut self, object: &ObjectRef, part: Part, sha256: &str) {
+        self.0.expect_source(&to_wire(object), part.as_str(), sha256);
+    }
+
+    /// As [`Self::expect_hash`], for the source that was read. Without it, an edit can undo somebody else's.
+    pub fn expect_source(&mut self, object: &ObjectRef, part: Part, source: &str) {
+        self.expect_hash(object, part, &format!("{:x}", Sha256::digest(source)));
     }
 
     pub fn delete(&mut self, object: &ObjectRef) {

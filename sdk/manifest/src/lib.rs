@@ -18,7 +18,7 @@ pub use arguments::{Arguments, drop_blanks, nearest};
 pub use command::{Command, Flag};
 pub use component::{API_VERSION, imported_interfaces, manifest_section, with_manifest};
 pub use schema::{Kind, Schema};
-pub use tool::{Action, DRY_RUN, Tool};
+pub use tool::{Action, DRY_RUN, PLAN_ID, Tool};
 
 pub const SETTING_PREFIX: &str = "ADTBOX_PLUGIN_";
 const FORMAT_VERSION: u32 = 1;

@@ -9,6 +9,8 @@ use crate::{Kind, Schema};
 
 /// The argument that asks the host for a preview. It never reaches a plugin.
 pub const DRY_RUN: &str = "dryRun";
+/// The host's argument for carrying out what a dry run showed.
+pub const PLAN_ID: &str = "planId";
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]

@@ -27,7 +27,7 @@ fn each_action_shows_its_real_diff_and_changes_nothing() {
         let report = env.call(tool, dry(arguments)).ok().json();
         assert_eq!((&report["dryRun"], &report["complete"]), (&json!(true), &json!(true)));
         let last = report["changes"].as_array().unwrap().last().unwrap();
-        assert!(last["diff"].as_str().unwrap().ends_with(lines), "{report:#}");
+        assert!(last["diff"].as_str().unwrap().contains(lines), "{report:#}");
     }
     assert_untouched(&env);
 }

@@ -52,8 +52,9 @@ fn look_ups_come_first_and_the_write_has_a_context_of_its_own() {
         update(&env, "ZCL_DEMO_STOCK").ok();
         let requests = env.sap.requests();
         let lock = requests.iter().position(|request| request.param("_action") == Some("LOCK")).unwrap();
-        let (before, under_lock) = (&requests[..lock], &requests[lock..lock + 3]);
-        assert_eq!(under_lock, env.sap.mutations(), "{profile}");
+        let (before, under_lock) = (&requests[..lock], &requests[lock..lock + 4]);
+        let methods: Vec<_> = under_lock.iter().map(|request| request.method.as_str()).collect();
+        assert_eq!(methods, ["POST", "GET", "PUT", "POST"], "{profile}");
         assert!(under_lock.iter().all(|request| request.header("x-sap-adt-sessiontype") == Some("stateful")));
         assert!(before.iter().all(|request| request.header("x-sap-adt-sessiontype").is_none()));
     }

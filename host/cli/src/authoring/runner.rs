@@ -11,7 +11,7 @@ use adtbox_manifest::Manifest;
 use adtbox_policy::{DenyList, Layer, PackageAllowlist, PluginSwitches, Switches, TransportAllowlist};
 use adtbox_runtime::audit::{Audit, Level, Record, Sink};
 use adtbox_runtime::plugin::Origin;
-use adtbox_runtime::{Dispatcher, Invocation, Registry, RuntimeSettings, SystemType};
+use adtbox_runtime::{Dispatcher, Invocation, JournalSettings, Registry, RuntimeSettings, SystemType};
 use adtbox_sap::locked;
 use adtbox_sim::{Options, Simulator};
 use serde::Serialize;
@@ -84,7 +84,10 @@ fn run_case(
         .map_or_else(|| Ok(PackageAllowlist::all()), PackageAllowlist::parse)
         .map_err(Error::config)?;
     let ceiling = Layer::server(ALL_ON, packages, TransportAllowlist::default());
+    let scratch =
+        tempfile::tempdir().map_err(|error| Error::new(code::IO_ERROR, format!("no temporary folder: {error}")))?;
     let runtime = RuntimeSettings {
+        journal: JournalSettings { folder: Ok(scratch.path().join("journal")), ..settings.journal()? },
         connection: Some(settings.demo_connection(&sap.url())?),
         system_type: SystemType::Detect,
         plugin_settings: variables(case, manifest)?,

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read};
 
 use adtbox_adt::{Error, Result, code};
-use adtbox_manifest::{Arguments, DRY_RUN, Kind, Schema, Tool};
+use adtbox_manifest::{Arguments, DRY_RUN, Kind, PLAN_ID, Schema, Tool};
 use adtbox_runtime::{Console, Invocation, Outcome};
 use clap::{Arg, ArgAction, Command};
 use serde_json::Value;
@@ -12,8 +12,9 @@ use tokio::runtime::Builder;
 
 use crate::app::{App, Purpose};
 use crate::exit::Exit;
-use crate::grammar::switch;
+use crate::grammar::{CommandLine, switch};
 use crate::progress::Bar;
+use crate::question::confirmer;
 use crate::render::Printer;
 use crate::signals::run_until_signal;
 
@@ -32,11 +33,26 @@ pub fn grammar() -> Command {
         )
         .arg(Arg::new("input").long("json").value_name("JSON|FILE|-").help("The arguments as one JSON object"))
         .arg(dry_run_flag())
+        .arg(plan_flag())
         .args(output_flags())
 }
 
 pub fn dry_run_flag() -> Arg {
     switch("dry-run", "Check the change and show its diff, but change and lock nothing")
+}
+
+pub fn plan_flag() -> Arg {
+    Arg::new("plan").long("plan").value_name("ID").help("Do exactly what that dry run showed, or nothing")
+}
+
+/// Blank is an unset variable, and would make the change without its plan.
+pub fn given_plan(line: &CommandLine) -> Result<Option<&str>> {
+    match line.option("plan") {
+        Some(id) if id.trim().is_empty() => {
+            Err(Error::new(code::USAGE_ERROR, "--plan is blank").with_hint("is a variable unset?"))
+        }
+        id => Ok(id),
+    }
 }
 
 pub fn output_flags() -> [Arg; 2] {
@@ -72,6 +88,7 @@ pub fn invoke(app: App, tool: String, mut arguments: Arguments, mut console: Opt
     if app.line.switch("dry-run") {
         arguments.insert(DRY_RUN.to_owned(), true.into());
     }
+    arguments.extend(given_plan(&app.line)?.map(|id| (PLAN_ID.to_owned(), id.into())));
     let settings = app.settings()?;
     // A command without effects cannot reach SAP, so half a logon in the settings must not stop it.
     let is_local = |(_, tool): (_, &Tool)| tool.actions.iter().all(|action| action.effects.is_empty());
@@ -85,8 +102,10 @@ pub fn invoke(app: App, tool: String, mut arguments: Arguments, mut console: Opt
     }
     let bar = Bar::on_terminal();
     let progress = bar.as_ref().map(Bar::sink);
-    let call =
-        |cancel| running.dispatcher.call(Invocation { tool, arguments, caller: None, cancel, progress, console });
+    let confirmer = confirmer();
+    let call = |cancel| {
+        running.dispatcher.call(Invocation { tool, arguments, caller: None, cancel, progress, console, confirmer })
+    };
     run_until_signal(threads, call)?
 }
 

@@ -4,12 +4,12 @@ use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use adtbox_adt::{Error, Result, code};
-use adtbox_manifest::{Arguments, Command as Declared, Flag, Kind, Schema, Tool};
+use adtbox_manifest::{Arguments, Command as Declared, Flag, Kind, PLAN_ID, Schema, Tool};
 use adtbox_runtime::{Console, Files, ListedTool, Registry};
 use clap::{Arg, ArgAction, ArgMatches, Command};
 use serde_json::Value;
 
-use super::call::{dry_run_flag, invoke, output_flags};
+use super::call::{dry_run_flag, invoke, output_flags, plan_flag};
 use crate::app::App;
 use crate::exit::Exit;
 use crate::grammar::switch;
@@ -60,6 +60,8 @@ fn with_arguments(command: Command, declared: &Declared, tool: &Tool) -> Command
         let word = word.help(help_of(field, None, None));
         Some(if takes_the_rest(declared, name, field) { word.action(ArgAction::Append) } else { word })
     });
+    // A plugin's own flag or argument of that name stays its own.
+    let takes_plan = flags(declared, tool).all(|flag| flag.name != "plan" && flag.argument != PLAN_ID);
     let flags = flags(declared, tool).filter_map(|flag| {
         let option = flag_grammar(&flag, schema.field(&flag.argument)?);
         Some(if declared.is_path(&flag.argument) && flag.sets.is_none() { option.value_name("PATH") } else { option })
@@ -68,6 +70,7 @@ fn with_arguments(command: Command, declared: &Declared, tool: &Tool) -> Command
         .args(positionals)
         .args(flags)
         .args((!listed.read_only).then(dry_run_flag))
+        .args((!listed.read_only && takes_plan).then(plan_flag))
         .args(declared.question.as_ref().map(|_| switch("yes", "Go ahead without asking")))
         .args(output_flags())
 }

@@ -16,7 +16,7 @@ use crate::app::App;
 use crate::exit::Exit;
 use crate::grammar::switch;
 use crate::render::{Printer, to_stderr};
-use crate::settings::data_dir;
+use crate::settings::{Settings, data_dir};
 use crate::signals::run_until_signal;
 
 const TOUR: [&[&str]; 2] = [&["search", "ZCL_DEMO*"], &["read", "CLAS", "ZCL_DEMO_PRICING"]];
@@ -108,13 +108,13 @@ fn serve(app: &App, printer: &Printer) -> Result<Exit> {
 }
 
 fn reset(printer: &Printer) -> Result<Exit> {
-    let file = state_file()?;
-    match fs::remove_file(&file) {
-        Err(error) if error.kind() != ErrorKind::NotFound => {
-            Err(Error::new(code::IO_ERROR, format!("{} cannot be removed: {error}", file.display())))
+    let (file, journal) = (state_file()?, Settings::demo_journal()?);
+    for (path, removed) in [(&file, fs::remove_file(&file)), (&journal, fs::remove_dir_all(&journal))] {
+        if let Some(error) = removed.err().filter(|error| error.kind() != ErrorKind::NotFound) {
+            return Err(Error::new(code::IO_ERROR, format!("{} cannot be removed: {error}", path.display())));
         }
-        _ => printer.either("The demo system is as it was at first.", &json!({ "reset": true })),
     }
+    printer.either("The demo system is as it was at first.", &json!({ "reset": true }))
 }
 
 fn tour(printer: &Printer) -> Result<Exit> {

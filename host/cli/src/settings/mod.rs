@@ -6,6 +6,7 @@ mod connection;
 mod dotenv;
 mod features;
 mod git;
+mod journal;
 mod lint;
 mod policy;
 pub mod refused;

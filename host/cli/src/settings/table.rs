@@ -228,10 +228,16 @@ settings! {
         /// The password of the secret key, for `plugin keygen` and `plugin sign`.
         SIGNING_PASSWORD = "ADTBOX_SIGNING_PASSWORD".form(Form::Secret);
     }
+    "Journal" {
+        /// How long an entry of the journal is kept.
+        JOURNAL_DAYS = "ADTBOX_JOURNAL_DAYS".default("30").reach(Reach::EnvironmentOnly);
+        /// The size of the journal, past which the oldest entries go. Each counts as at least 16 KiB.
+        JOURNAL_MAX_BYTES = "ADTBOX_JOURNAL_MAX_BYTES".default("268435456").reach(Reach::EnvironmentOnly);
+    }
     "Folders" {
         /// Compiled plugins and facts about systems. The default is `adtbox` in the user's cache folder.
         CACHE_DIR = "ADTBOX_CACHE_DIR".reach(Reach::EnvironmentOnly);
-        /// Installed plugins and the demo system's changes. The default is `adtbox` in the user's data folder.
+        /// Installed plugins, the journal and the demo system's changes. The default is `adtbox` in the user's data folder.
         DATA_DIR = "ADTBOX_DATA_DIR".reach(Reach::EnvironmentOnly);
     }
 }

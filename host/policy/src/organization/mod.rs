@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use adtbox_adt::{Error, Result};
 
 use crate::layer::ASK_ADMINISTRATOR;
-use crate::{Family, Layer, denial};
+use crate::{Effects, Family, Layer, denial};
 
 pub use parse::PLUGIN_KEYS;
 
@@ -21,6 +21,8 @@ struct PolicyFile {
     disabled: Vec<Family>,
     /// If present, the only plugins that may run beside the built-in ones.
     allowed: Option<Vec<Allowed>>,
+    needs_plan: Effects,
+    needs_confirmation: Effects,
     requires_signature: bool,
     trusted_keys: Vec<String>,
     plugins: BTreeMap<String, PluginRules>,
@@ -46,6 +48,13 @@ pub struct PluginLimits {
     pub memory_bytes: Option<u32>,
     pub requests: Option<u32>,
     pub output_bytes: Option<u32>,
+}
+
+/// What a policy can demand before a change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Requirement {
+    Plan,
+    Confirmation,
 }
 
 /// What one file says about signatures.
@@ -102,6 +111,18 @@ impl Organization {
             requests: all().filter_map(|limits| limits.requests).min(),
             output_bytes: all().filter_map(|limits| limits.output_bytes).min(),
         }
+    }
+
+    /// Says which file demands this of an action with these effects, if one does.
+    pub fn demand(&self, requirement: Requirement, effects: Effects) -> Option<String> {
+        self.0.iter().find_map(|file| {
+            let (listed, what) = match requirement {
+                Requirement::Plan => (file.needs_plan, "a reviewed plan"),
+                Requirement::Confirmation => (file.needs_confirmation, "a person's confirmation"),
+            };
+            let effect = effects.iter().find(|effect| listed.contains(*effect))?;
+            Some(format!("the policy {} requires {what} for the effect `{effect}`", file.name))
+        })
     }
 
     /// A file that requires a signature is met only by one of its own keys.

@@ -37,7 +37,8 @@ pub(super) fn policy_file(name: &str, text: &str) -> Result<PolicyFile> {
         return Err(root.error_at("version", "this adtbox reads only `version = 1`"));
     }
     let plugins = root.table("plugins")?;
-    let denied: Effects = root.table("effects")?.with_keys(&["denied"])?.effects("denied")?.unwrap_or_default();
+    let effects = root.table("effects")?.with_keys(&["denied", "require-plan", "require-confirmation"])?;
+    let denied: Effects = effects.effects("denied")?.unwrap_or_default();
     let mut disabled = plugins
         .list("disabled", |name| Family::parse(name).ok_or_else(|| unknown("family", name, &Family::NAMES)))?
         .unwrap_or_default();
@@ -52,6 +53,8 @@ pub(super) fn policy_file(name: &str, text: &str) -> Result<PolicyFile> {
         for_all: root.table("writes")?.with_keys(&["packages", "transports"])?.bound(for_all)?,
         disabled,
         allowed: plugins.list("allowed", allowed)?,
+        needs_plan: effects.changing_effects("require-plan")?,
+        needs_confirmation: effects.changing_effects("require-confirmation")?,
         requires_signature: plugins.boolean("require-signature")?.unwrap_or(false),
         trusted_keys: plugins.list("trusted-keys", public_key)?.unwrap_or_default(),
         plugins: rules,
@@ -207,6 +210,15 @@ impl<'a> Table<'a> {
             Effect::parse(name).ok_or_else(|| unknown("effect", name, &Effect::ALL.map(Effect::as_str)))
         })?;
         Ok(effects.map(Effects::from_iter))
+    }
+
+    /// A read has no preview, so a rule about one would do nothing.
+    fn changing_effects(&self, key: &str) -> Result<Effects> {
+        let effects = self.effects(key)?.unwrap_or_default();
+        match effects.iter().find(|effect| !effect.mutates()) {
+            Some(effect) => Err(self.error_at(key, &format!("`{key}` is for changes, and `{effect}` makes none"))),
+            None => Ok(effects),
+        }
     }
 
     /// Gives the layer this table's `packages` and `transports`.

@@ -2,12 +2,12 @@
 
 use adtbox_adt::{AdtPath, Error, Request, Response, Result, code};
 use adtbox_policy::{Approved, ExtraRoute, git_backend};
-use adtbox_sap::locked;
 use futures_util::{StreamExt, stream};
 
 use super::Answer;
 use super::wit::adt;
 use crate::call::Call;
+use crate::changes::{Change, Difference};
 use crate::sandbox::Guest;
 
 impl adt::Host for Guest {
@@ -53,10 +53,15 @@ async fn fetch(call: &Call, approved: &Approved) -> Result<Response> {
 /// A run, a quick fix, or a change on the plugin's own route, is a mutation that no change set describes.
 async fn send(call: &Call, routes: &[ExtraRoute], request: Request) -> Result<Response> {
     let step = format!("{:.10} {:.200}", request.method, request.path.to_string());
-    let approved = match call.approve_placed(call.classify_own(request, routes)?).await {
-        Err(error) if error.is(code::DRY_RUN_INCOMPLETE) => return Err(locked(&call.scope.preview).stop_at(step)),
-        approved => approved?,
-    };
+    let classified = call.classify_own(request, routes)?;
+    let change = classified.effects().mutates().then(|| change_of(&step, classified.request()));
+    let approved = call.approve_placed(classified).await;
+    // In a dry run, the gate refuses a mutation only after all its other checks.
+    let is_allowed = approved.as_ref().map_or_else(|error| error.is(code::DRY_RUN_INCOMPLETE), |_| true);
+    if let Some(change) = change.filter(|_| is_allowed) {
+        call.may_send_last(change, step.clone())?;
+    }
+    let approved = approved?;
     if !approved.conduct().mutates() {
         return fetch(call, &approved).await;
     }
@@ -65,6 +70,19 @@ async fn send(call: &Call, routes: &[ExtraRoute], request: Request) -> Result<Re
     let sent = async { answer.insert(call.send(&approved).await?).clone().ok() };
     let recorded = call.scope.ledger.record(step, sent).await;
     answer.map_or(recorded, Ok)
+}
+
+fn change_of(step: &str, Request { path, query, headers, body, .. }: &Request) -> Change {
+    let text = String::from_utf8_lossy(body).into_owned();
+    let sent = Difference { label: "body".to_owned(), sides: ["none", "sent"], old: String::new(), new: text };
+    let change = Change::new("send", "request", step).with_diffs((!body.is_empty()).then_some(sent)).depending_on((
+        path.to_string(),
+        query,
+        headers,
+        body,
+    ));
+    let parameters: Vec<_> = query.iter().map(|(name, value)| format!("{name}={value}")).collect();
+    if parameters.is_empty() { change } else { change.with_detail(parameters.join(", ")) }
 }
 
 fn from_wire(adt::Request { method, path, query, headers, body }: adt::Request) -> Request {

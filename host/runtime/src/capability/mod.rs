@@ -38,6 +38,10 @@ impl wit::types::Host for Guest {}
 impl Guest {
     /// As [`Self::answer`]. A dry run shows the failure even if the plugin goes on.
     fn answer_change<T>(&self, result: Result<T>) -> Answer<T> {
+        // The gate stops a mutation that no `Change` describes, and the preview must not pass for complete then.
+        if result.as_ref().is_err_and(|error| error.is(code::DRY_RUN_INCOMPLETE)) {
+            locked(&self.call.scope.preview).stop_at(self.call.operation.clone());
+        }
         self.answer(result.inspect_err(|error| self.show_in_preview(error)))
     }
 
@@ -59,6 +63,7 @@ impl Guest {
 
     /// A plugin that is past its limit of requests is stopped, not told.
     fn answer_unseen<T>(&self, result: Result<T>) -> Answer<T> {
+        self.call.scope.reviewed.end_of_change();
         self.call.scope.check_request_count(self.call.request_limit)?;
         Ok(result.map_err(|Error { code, message, hint }| wit::types::Error { code: code.into_owned(), message, hint }))
     }

@@ -8,7 +8,7 @@ use wasmtime::component::Resource;
 use super::Answer;
 use super::wit::objects;
 use crate::call::Call;
-use crate::changes::{Applied, ChangeSet, Editor, Step};
+use crate::changes::{Applied, ChangeSet, Editor, Expectation, Step, Text};
 use crate::sandbox::Guest;
 
 /// Charged for each step and resource on top of its text, so that empty ones are bounded too.
@@ -73,7 +73,7 @@ impl objects::Host for Guest {}
 impl objects::HostChangeSet for Guest {
     async fn new(&mut self) -> wasmtime::Result<Resource<PendingChanges>> {
         self.memory.charge(OVERHEAD_BYTES)?;
-        let changes = Ok(ChangeSet { steps: Vec::new(), transport: None, preaudit: true });
+        let changes = Ok(ChangeSet::new());
         Ok(self.resources.push(PendingChanges {
             changes,
             applied: Applied::default(),
@@ -116,6 +116,19 @@ impl objects::HostChangeSet for Guest {
     ) -> wasmtime::Result<()> {
         self.add_step(&set, source.len(), || {
             Ok(Step::Write { object: object(&target)?, part: Part::parse(&part)?, source })
+        })
+    }
+
+    async fn expect_source(
+        &mut self,
+        set: Resource<PendingChanges>,
+        target: objects::ObjectRef,
+        part: String,
+        sha256: String,
+    ) -> wasmtime::Result<()> {
+        self.change(&set, sha256.len(), |changes| {
+            changes.expected.push(Expectation::new(Text::named(&object(&target)?, &part)?, &sha256)?);
+            Ok(())
         })
     }
 

@@ -7,7 +7,7 @@ use adtbox_adt::{ObjectRef, Part, Request, Result, normalize_source};
 use adtbox_policy::Target;
 use adtbox_sap::locked;
 
-use super::check_writable;
+use super::{Text, check_writable};
 use crate::call::Call;
 use crate::locks::{Lock, Recording};
 
@@ -29,6 +29,7 @@ impl Call {
         if self.authority.is_dry_run() {
             return Err(locked(&self.scope.preview).stop_at(format!("lock {object}")));
         }
+        self.gated(self.scope.reviewed.rule_out(format!("`lock {object}` is not in the plan")))?;
         Editor::open(self, object, transport.as_deref()).await
     }
 }
@@ -55,17 +56,28 @@ impl Editor {
 
     pub async fn write(&mut self, call: &Call, part: Part, source: &str) -> Result<()> {
         check_writable(self.object(), part)?;
+        let (text, source) = (Text::source(self.object(), part), normalize_source(source));
+        let include = if part == Part::Main { String::new() } else { format!(" {}", part.as_str()) };
+        let step = format!("write {}{include}", self.object());
+        call.save_previous(&step, &text, Some(&source)).await?;
         if part == Part::TestClasses && !self.has_test_include {
             self.create_test_include(call).await?;
         }
-        let request = Request::new("PUT", self.object().source_path(part))
-            .body("text/plain; charset=utf-8", normalize_source(source));
-        let include = if part == Part::Main { String::new() } else { format!(" {}", part.as_str()) };
-        self.send(call, format!("write {}{include}", self.object()), request).await
+        let request = Request::new("PUT", self.object().source_path(part)).body("text/plain; charset=utf-8", source);
+        self.send(call, step, request).await
+    }
+
+    /// Sends `request`, which replaces `text` with `new`, once the journal has the previous text.
+    #[allow(dead_code, reason = "for texts that are no sources")]
+    pub async fn overwrite(&self, call: &Call, step: String, text: &Text, new: &str, request: Request) -> Result<()> {
+        call.save_previous(&step, text, Some(new)).await?;
+        self.send(call, step, request).await
     }
 
     pub(super) async fn delete(&self, call: &Call) -> Result<()> {
-        self.send(call, format!("delete {}", self.object()), Request::new("DELETE", self.object().path())).await
+        let step = format!("delete {}", self.object());
+        call.save_before_deleting(&step, self.object()).await?;
+        self.send(call, step, Request::new("DELETE", self.object().path())).await
     }
 
     pub async fn close(self, call: &Call) {

@@ -1,26 +1,41 @@
 //! Change sets: every step is authorized first, then all are previewed or carried out.
+//!
+//! [`change`] says how a new kind of change takes part in previews, plans and the journal.
 
 mod activation;
+mod change;
 mod creation;
+mod description;
 mod editing;
 mod plan;
 mod preview;
 mod support;
+mod text;
 mod transport;
 
 use adtbox_adt::reply::Message;
 use adtbox_adt::{Error, ObjectRef, Part, Result, code};
 use adtbox_policy::Effects;
+use adtbox_sap::locked;
 
 use crate::call::Call;
 
+pub(crate) use change::{Change, Difference};
 pub(crate) use editing::Editor;
 pub(crate) use preview::Preview;
+pub(crate) use text::{Expectation, Text};
 
 pub(crate) struct ChangeSet {
     pub steps: Vec<Step>,
     pub transport: Option<String>,
     pub preaudit: bool,
+    pub expected: Vec<Expectation>,
+}
+
+impl ChangeSet {
+    pub fn new() -> Self {
+        Self { steps: Vec::new(), transport: None, preaudit: true, expected: Vec::new() }
+    }
 }
 
 pub(crate) enum Step {
@@ -37,6 +52,11 @@ impl Step {
             Self::Create { object, .. } | Self::Write { object, .. } | Self::Delete { object } => Some(object),
             Self::Activate { .. } => None,
         }
+    }
+
+    /// The object whose lock the step needs.
+    fn locks(&self) -> Option<&ObjectRef> {
+        self.edited().filter(|_| !matches!(self, Self::Create { .. }))
     }
 
     fn objects(&self) -> &[ObjectRef] {
@@ -57,8 +77,15 @@ impl Call {
     pub async fn apply(&self, changes: &ChangeSet) -> Result<Applied> {
         self.begin_change()?;
         let plan = self.plan(changes).await?;
+        // A condition that fails under a later lock would fail after earlier steps were made.
+        let first = changes.steps.first().and_then(Step::locks).filter(|_| !self.authority.is_dry_run());
+        for expectation in changes.expected.iter().filter(|it| Some(&it.text.object) != first) {
+            self.check_expectation(expectation).await?;
+        }
         if self.authority.is_dry_run() {
-            self.preview(&changes.steps, &plan).await?;
+            for step in &changes.steps {
+                self.review_step(step, &plan).await?;
+            }
             return Ok(Applied::default());
         }
         let mut editor = None;
@@ -73,6 +100,7 @@ impl Call {
         self.scope.count_request()?;
         // An object may have moved since this call last looked.
         self.forget_objects();
+        locked(&self.scope.preview).check_running()?;
         self.gated(self.authority.check_effects(Effects::WRITE))
     }
 
@@ -80,10 +108,9 @@ impl Call {
     async fn carry_out(&self, changes: &ChangeSet, plan: &plan::Plan, editor: &mut Option<Editor>) -> Result<Applied> {
         let mut applied = Applied::default();
         let total = changes.steps.len() as u64;
+        let mut unchecked: Vec<_> = changes.expected.iter().collect();
         for (done, step) in (0..).zip(&changes.steps) {
-            let keeps_lock =
-                |open: &Editor| !matches!(step, Step::Create { .. }) && step.edited() == Some(open.object());
-            if let Some(open) = editor.take_if(|open| !keeps_lock(open)) {
+            if let Some(open) = editor.take_if(|open| step.locks() != Some(open.object())) {
                 open.close(self).await;
             }
             self.scope.report_progress(
@@ -92,27 +119,40 @@ impl Call {
                 &step.objects().first().map(ObjectRef::to_string).unwrap_or_default(),
             );
             let mut transport = step.edited().and_then(|object| plan.transport_of(object)).map(String::from);
+            if let Some(object) = step.locks() {
+                let open = match editor {
+                    Some(open) => open,
+                    None => editor.insert(Editor::open(self, object, transport.as_deref()).await?),
+                };
+                if let Some(id) = open.transport.as_ref().filter(|id| transport.as_ref() != Some(id)) {
+                    self.gated(self.scope.reviewed.rule_out(format!("{object} would be recorded in {id}")))?;
+                }
+                transport.clone_from(&open.transport);
+                let due: Vec<_> = unchecked.extract_if(.., |it| it.text.object == *object).collect();
+                for expectation in due {
+                    self.check_expectation(expectation).await?;
+                }
+            }
+            if self.is_reviewed() {
+                self.review_step(step, plan).await?;
+            }
             match step {
                 Step::Create { object, package, description } => {
-                    self.create(object, package, description, transport.as_deref()).await?
+                    self.create(object, package, description, transport.as_deref()).await?;
+                    self.note_created(object);
                 }
                 Step::Activate { objects } => applied.messages.extend(self.activate(objects, changes.preaudit).await?),
-                Step::Write { object, .. } | Step::Delete { object } => {
-                    let open = match editor {
-                        Some(open) => open,
-                        None => editor.insert(Editor::open(self, object, transport.as_deref()).await?),
-                    };
-                    transport.clone_from(&open.transport);
-                    match step {
-                        Step::Write { part, source, .. } => open.write(self, *part, source).await?,
-                        _ => open.delete(self).await?,
-                    }
-                }
+                Step::Write { part, source, .. } => held(editor)?.write(self, *part, source).await?,
+                Step::Delete { .. } => held(editor)?.delete(self).await?,
             }
             applied.transports.extend(transport.filter(|id| !applied.transports.contains(id)));
         }
         Ok(applied)
     }
+}
+
+fn held(editor: &mut Option<Editor>) -> Result<&mut Editor> {
+    editor.as_mut().ok_or_else(|| Error::new(code::PLUGIN_FAILED, "a step lacks its lock"))
 }
 
 /// Other types need more than a lock and a PUT to be written safely.

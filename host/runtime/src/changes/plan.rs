@@ -32,10 +32,14 @@ impl Call {
     pub(super) async fn plan(&self, changes: &ChangeSet) -> Result<Plan> {
         let requested = self.requested_transport(changes.transport.as_deref())?;
         changes.steps.iter().try_for_each(check_step)?;
+        let is_locked = |object: &ObjectRef| changes.steps.iter().any(|step| step.locks() == Some(object));
+        if let Some(object) = changes.expected.iter().map(|it| &it.text.object).find(|object| !is_locked(object)) {
+            return Err(Error::invalid_argument(format!("{object} has a condition, but no step that locks it")));
+        }
         let edited: HashSet<_> = changes.steps.iter().filter_map(Step::edited).collect();
         // For a single object, its lock names the transport in time, unless an activation comes before it.
         let starts_with_activation = matches!(changes.steps.first(), Some(Step::Activate { .. }));
-        let asks_for_transports = edited.len() > 1 || starts_with_activation || self.authority.is_dry_run();
+        let asks_for_transports = edited.len() > 1 || starts_with_activation || self.is_reviewed();
 
         let mut plan = Plan::default();
         for step in &changes.steps {

@@ -6,12 +6,12 @@ pub(crate) mod redaction;
 use adtbox_adt::reply::git::{ObjectName, Repository, Staging, accepted};
 use adtbox_adt::{Error, Response, Result, code};
 use adtbox_policy::{GitOperation, GitRequest};
-use adtbox_sap::locked;
 
 pub use logon::StoredLogon;
 pub(crate) use logon::{GivenLogon, Logons, takes_logon};
 
 use crate::call::Call;
+use crate::changes::Change;
 
 const INSPECT: &str = "it was not repeated; inspect the remote and the repository in SAP before you try again";
 
@@ -36,9 +36,12 @@ impl Call {
         let redaction = self.logons.redaction();
         let (verb, rest) = describe(request);
         let step = redaction.text(&format!("{verb} {rest}"));
-        if self.authority.is_dry_run() && request.operation.is_change() {
-            let url = redaction.text(&request.repository.url);
-            return Err(locked(&self.scope.preview).end_with_git_step(verb, url, request, step));
+        if request.operation.is_change() {
+            let change = Change::new(verb, "repository", redaction.text(&request.repository.url))
+                .in_package(&request.repository.package)
+                .recorded_in(request.transport.as_deref())
+                .depending_on((&step, &request.repository.key, &request.staging.objects, &request.staging.comment));
+            self.may_send_last(change, step.clone())?;
         }
         let approved = self.gated(self.authority.approve_git(request, logon))?;
         let sending = async {

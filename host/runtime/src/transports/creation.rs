@@ -4,10 +4,10 @@ use adtbox_adt::reply::transport::{COLLECTION, NAMESPACE, ORGANIZER, Transport};
 use adtbox_adt::xml::Element;
 use adtbox_adt::{AdtPath, Error, ObjectRef, Request, Result, code};
 use adtbox_policy::Target;
-use adtbox_sap::locked;
 
 use super::editing::is_user_name;
 use crate::call::Call;
+use crate::changes::Change;
 
 const MEDIA_TYPE: &str = "application/vnd.sap.as+xml; charset=UTF-8; dataname=com.sap.adt.CreateCorrectionRequest";
 const MAX_DESCRIPTION: usize = 255;
@@ -39,10 +39,9 @@ impl Call {
             "$TMP" => error.with_hint("name an allowed package as `package`; the default is $TMP"),
             _ => error,
         })?;
-        if self.authority.is_dry_run() {
-            let route = [("package", Some(package)), ("layer", layer), ("target", target)];
-            let route: Vec<_> = route.into_iter().filter_map(|(what, it)| Some(format!("{what} {}", it?))).collect();
-            locked(&self.scope.preview).add_transport_step(("create", "request", description), None, route.join(", "));
+        let route = [("package", Some(&package)), ("layer", layer.as_ref()), ("target", target.as_ref())];
+        let route: Vec<_> = route.into_iter().filter_map(|(what, it)| Some(format!("{what} {}", it?))).collect();
+        if !self.may_send(Change::new("create", "request", description).with_detail(route.join(", ")))? {
             return Ok(None);
         }
 

@@ -4,9 +4,8 @@ use adtbox_adt::reply::transport::{Entry, NAMESPACE, ORGANIZER, Phase, Transport
 use adtbox_adt::xml::Element;
 use adtbox_adt::{Error, Request, Result, code};
 use adtbox_policy::Approved;
-use adtbox_sap::locked;
 
-use super::{level_of, load_of};
+use super::{change_to, level_of, load_of};
 use crate::call::Call;
 
 /// What happens to a request or a task.
@@ -71,8 +70,7 @@ impl Call {
                 Edit::Delete => ("delete", level, (*id).to_owned(), load_of(id, request)),
                 Edit::Reassign(owner) => ("reassign", level, (*id).to_owned(), format!("to {owner}")),
             };
-            if self.authority.is_dry_run() {
-                locked(&self.scope.preview).add_transport_step((action, kind, &name), Some(&request.id), detail);
+            if !self.may_send(change_to(request, (action, kind, &name), &detail))? {
                 continue;
             }
             let approved = self.approve_within(&request.id, edit.request(id))?;

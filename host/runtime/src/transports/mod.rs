@@ -12,6 +12,7 @@ use adtbox_adt::{Request, Result};
 use adtbox_policy::{Approved, Effect, Effects, Family, RouteOwner, Sender, classify};
 
 use crate::call::Call;
+use crate::changes::Change;
 
 pub(crate) use creation::NewRequest;
 
@@ -42,6 +43,14 @@ impl Call {
         let classified = self.gated(classify(change, Sender::Host))?;
         self.gated(self.authority.approve(classified.within_request(request), &HashMap::new()))
     }
+}
+
+/// A plan holds only while the request has the same tasks and objects.
+fn change_to(request: &Transport, (action, kind, name): (&'static str, &'static str, &str), detail: &str) -> Change {
+    Change::new(action, kind, name)
+        .recorded_in(Some(&request.id))
+        .with_detail(detail)
+        .depending_on((&request.owner, request.contents()))
 }
 
 fn level_of(id: &str, request: &Transport) -> &'static str {

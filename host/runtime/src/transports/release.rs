@@ -6,10 +6,9 @@ use std::time::Duration;
 use adtbox_adt::reply::InactiveObject;
 use adtbox_adt::reply::transport::{Contents, Phase, Release, Subject, Transport};
 use adtbox_adt::{Error, ObjectRef, Result, code, short_type};
-use adtbox_sap::locked;
 
 use super::proof::Attempt;
-use super::{level_of, load_of};
+use super::{change_to, level_of, load_of};
 use crate::call::Call;
 
 const MAX_LISTED: usize = 20;
@@ -49,13 +48,14 @@ impl Call {
                 return Err(Error::new(code::RELEASE_BLOCKED, format!("Task {task} of {id} is not released"))
                     .with_hint("release it first, or all with --recursive (`release_recursive`)"));
             }
-            for open in order.iter().filter(|id| phase_of(id) == Phase::Modifiable) {
-                let step = ("release", level_of(open, &request), *open);
-                locked(&self.scope.preview).add_transport_step(step, Some(&request.id), load_of(open, &request));
-            }
+        }
+        for open in order.iter().filter(|id| phase_of(id) == Phase::Modifiable) {
+            self.may_send(change_to(&request, ("release", level_of(open, &request), *open), &load_of(open, &request)))?;
+        }
+        if self.authority.is_dry_run() {
             return Ok(None);
         }
-        let attempt = Attempt::new(self, &request, &order, recursive, expected.is_some());
+        let attempt = Attempt::new(self, &request, &order, recursive, expected.is_some() || self.is_reviewed());
         let timeout = timeout.min(self.scope.limits.deadline);
         self.scope.ledger.watch(format!("release {id}"), attempt.run(timeout)).await.map(Some)
     }

@@ -1,0 +1,98 @@
+//! What each step of a change set would do.
+
+use adtbox_adt::{Error, ObjectRef, Part, Result, code, normalize_source};
+use adtbox_sap::locked;
+
+use super::plan::{Plan, Planned};
+use super::preview::Rewritten;
+use super::{Change, Difference, Step, Text};
+use crate::call::Call;
+
+impl Call {
+    /// In a dry run this shows the step. Under a plan it runs again just before the step, under the step's lock.
+    pub(super) async fn review_step(&self, step: &Step, plan: &Plan) -> Result<()> {
+        for object in step.objects() {
+            let unplanned = || Error::new(code::PLUGIN_FAILED, format!("{object} was not authorized"));
+            let planned = plan.of(object).ok_or_else(unplanned)?;
+            let transport = step.edited().and(planned.transport.as_deref());
+            let change = self.describe(step, object, planned).await?;
+            self.may_send(change.in_package(&planned.package).recorded_in(transport))?;
+        }
+        Ok(())
+    }
+
+    /// The step's effect on one of its objects. It must not depend on what earlier steps have really done to SAP,
+    /// so take texts from [`Self::rewriting`].
+    async fn describe(&self, step: &Step, object: &ObjectRef, planned: &Planned) -> Result<Change> {
+        Ok(match step {
+            Step::Create { description, .. } => {
+                self.require_free_name(object).await?;
+                locked(&self.scope.preview).new_objects.insert(object.clone(), planned.clone());
+                Change::of("create", object).depending_on(description)
+            }
+            Step::Write { part, source, .. } => Change::of("update", object)
+                .in_include((*part != Part::Main).then(|| part.as_str()))
+                .with_diffs([self.rewriting(&Text::source(object, *part), source).await?]),
+            Step::Delete { .. } => {
+                let mut differences = Vec::new();
+                for text in self.texts_before(object).await? {
+                    differences.push(self.rewriting(&text, "").await?);
+                }
+                Change::of("delete", object).with_diffs(differences)
+            }
+            Step::Activate { .. } => Change::of("activate", object).with_diffs(self.drafts(object).await?),
+        })
+    }
+
+    /// From what a text would be by now to `new`, which later steps then start from.
+    pub async fn rewriting(&self, text: &Text, new: &str) -> Result<Difference> {
+        let Rewritten { found, latest } = self.so_far(text).await?;
+        let new = normalize_source(new);
+        locked(&self.scope.preview).texts.insert(text.key(), Rewritten { found, latest: new.clone() });
+        Ok(Difference::new(text.label(), latest, new))
+    }
+
+    async fn so_far(&self, text: &Text) -> Result<Rewritten> {
+        let rewritten = locked(&self.scope.preview).texts.get(&text.key()).cloned();
+        let found = match rewritten {
+            Some(rewritten) => return Ok(rewritten),
+            None if self.would_be_new(&text.object) => String::new(),
+            None => normalize_source(&self.served(text).await?),
+        };
+        Ok(Rewritten { latest: found.clone(), found })
+    }
+
+    fn would_be_new(&self, object: &ObjectRef) -> bool {
+        locked(&self.scope.preview).new_objects.contains_key(object)
+    }
+
+    async fn texts_before(&self, object: &ObjectRef) -> Result<Vec<Text>> {
+        if self.would_be_new(object) { Ok(Vec::new()) } else { self.texts_of(object).await }
+    }
+
+    /// What activation would make active, beyond the writes that have been shown.
+    async fn drafts(&self, object: &ObjectRef) -> Result<Vec<Difference>> {
+        let mut drafts = Vec::new();
+        let is_first = locked(&self.scope.preview).activated.insert(object.clone());
+        let texts = if is_first { self.texts_before(object).await? } else { Vec::new() };
+        for text in texts {
+            let (old, new) = (normalize_source(&self.active(&text).await?), self.so_far(&text).await?.found);
+            drafts.extend((old != new).then(|| Difference {
+                label: text.label(),
+                sides: ["active", "draft"],
+                old,
+                new,
+            }));
+        }
+        Ok(drafts)
+    }
+
+    async fn require_free_name(&self, object: &ObjectRef) -> Result<()> {
+        match self.look_up(object.metadata_request()).await?.ok() {
+            Ok(_) => Err(Error::new(code::CONFLICT, format!("{object} exists already"))
+                .with_hint("choose another name, or update it")),
+            Err(error) if error.is_absent() => Ok(()),
+            Err(error) => Err(error),
+        }
+    }
+}
