@@ -2,18 +2,12 @@
 
 use adtbox_sdk::reply::{Metadata, TransportCheck, TransportHeader};
 use adtbox_sdk::serde_json::json;
-use adtbox_sdk::{AdtPath, ObjectRef, Output, Result, action, adt, arguments, short_type};
+use adtbox_sdk::{AdtPath, ObjectRef, Output, Result, action, adt, arguments, code, short_type};
 use serde::Serialize;
 
 /// Where the types live that have no source, and so no [`ObjectRef`].
 const COLLECTIONS: &[(&str, &str)] = &[
     ("DEVC", "packages"),
-    ("DOMA", "ddic/domains"),
-    ("DTEL", "ddic/dataelements"),
-    ("TTYP", "ddic/tabletypes"),
-    ("MSAG", "messageclass"),
-    ("SRVB", "businessservices/bindings"),
-    ("SKTD", "documentation/ktd/documents"),
     ("TRAN", "vit/wb/object_type/trant/object_name"),
     ("VIEW", "vit/wb/object_type/viewdv/object_name"),
 ];
@@ -83,6 +77,9 @@ pub fn package_of(path: &AdtPath) -> Result<String> {
         // It may be a structure, or the system may have no endpoint for tables.
         Err(error) if error.is_absent() && object.kind().code == "TABL" => {
             Metadata::parse(adt::send(ObjectRef::new("TABL/DS", object.name(), None)?.metadata_request())?)
+        }
+        Err(error) if error.is(code::CAPABILITY_NOT_AVAILABLE) && !object.kind().has_source() => {
+            return Ok(String::new());
         }
         metadata => metadata,
     };

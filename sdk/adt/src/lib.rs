@@ -14,6 +14,6 @@ pub mod xml;
 pub use creation::Creation;
 pub use error::{Error, Result, code};
 pub use http::{Request, Response};
-pub use object::{ObjectRef, ObjectType, Part, is_object_name, short_type};
+pub use object::{Content, ObjectRef, ObjectType, Part, is_object_name, short_type};
 pub use path::{AdtPath, percent_decode, percent_encode};
 pub use source::normalize_source;

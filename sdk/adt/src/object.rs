@@ -16,9 +16,28 @@ pub struct ObjectType {
     in_group: bool,
     /// Present for the types that can be written.
     pub creation: Option<Creation>,
+    pub content: Content,
+    /// What to ask the object's own resource for, where SAP needs to be told.
+    pub media_type: Option<&'static str>,
+}
+
+/// Where an object keeps what it consists of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Content {
+    /// Text at `source/main`.
+    Source,
+    /// The object's own XML document. There is no `source/main`.
+    Document,
+    /// A server-driven type with DDL text at `source/main`.
+    ServerDrivenText,
+    /// A server-driven type with JSON at `source/main`.
+    ServerDrivenJson,
 }
 
 const GROUPS: &str = "functions/groups";
+const BLUES_V1: &str = "application/vnd.sap.adt.blues.v1+xml";
+const BLUES_V2: &str = "application/vnd.sap.adt.blues.v2+xml";
 
 /// The first row of a code is the one that the bare code means.
 static TYPES: &[ObjectType] = &[
@@ -36,22 +55,72 @@ static TYPES: &[ObjectType] = &[
     ObjectType::new("SRVD", "SRVD/SRV", "ddic/srvd/sources"),
     ObjectType::new("TABL", "TABL/DT", "ddic/tables"),
     ObjectType::new("TABL", "TABL/DS", "ddic/structures"),
+    ObjectType::document("DOMA", "DOMA/DD", "ddic/domains"),
+    ObjectType::document("DTEL", "DTEL/DE", "ddic/dataelements"),
+    ObjectType::document("TTYP", "TTYP/DA", "ddic/tabletypes"),
+    ObjectType::document("MSAG", "MSAG/N", "messageclass"),
+    ObjectType::document("ENQU", "ENQU/DL", "ddic/lockobjects/sources")
+        .served_as("application/vnd.sap.adt.lockobjects.v1+xml"),
+    ObjectType::document("SRVB", "SRVB/SVB", "businessservices/bindings")
+        .served_as("application/vnd.sap.adt.businessservices.servicebinding.v2+xml"),
+    ObjectType::document("SKTD", "SKTD/TYP", "documentation/ktd/documents")
+        .served_as("application/vnd.sap.adt.sktdv2+xml"),
+    ObjectType::json("DESD", "DESD/TYP", "ddic/desd").served_as(BLUES_V1),
+    ObjectType::json("CSNM", "CSNM/TYP", "csn/csnm").served_as(BLUES_V1),
+    ObjectType::json("EVTB", "EVTB/EVB", "businessservices/evtbevb").served_as(BLUES_V1),
+    ObjectType::json("EVTO", "EVTO/EVO", "businessservices/evtoevo").served_as(BLUES_V2),
+    ObjectType::json("COTA", "COTA/TYP", "conn/commtargets").served_as(BLUES_V1),
+    ObjectType::json("UIAD", "UIAD/TYP", "fiori/uiad").served_as(BLUES_V2),
+    ObjectType::json("APLO", "APLO/TYP", "applicationlog/objects").served_as(BLUES_V1),
+    ObjectType::json("SAJC", "SAJC", "applicationjob/catalogs").served_as(BLUES_V2),
+    ObjectType::json("SAJT", "SAJT", "applicationjob/templates").served_as(BLUES_V2),
+    ObjectType::ddl("DTSC", "DTSC/TYP", "ddic/dtsc/sources").served_as(BLUES_V1),
+    ObjectType::ddl("DSFD", "DSFD/SCF", "ddic/dsfd/sources").served_as(BLUES_V1),
+    ObjectType::ddl("DRTY", "DRTY/STY", "ddic/drty/sources").served_as(BLUES_V1),
+    ObjectType::ddl("DTDC", "DTDC/DF", "ddic/dtdc/sources").served_as("application/vnd.sap.adt.ddic.dtdc.v1+xml"),
 ];
 
-/// Slash forms that have no row above.
-const OTHER_SLASH_FORMS: &[(&str, &str)] = &[("STRU/DS", "TABL"), ("DEVC/K", "DEVC")];
+/// Slash forms that have no row above, and aliases.
+const OTHER_FORMS: &[(&str, &str)] = &[
+    ("STRU/DS", "TABL"),
+    ("DEVC/K", "DEVC"),
+    ("DTSC/DF", "DTSC"),
+    ("TRAN/T", "TRAN"),
+    ("VIEW/DV", "VIEW"),
+    ("KTD", "SKTD"),
+    ("MESSAGES", "MSAG"),
+    ("FTG2", "FEATURE_TOGGLE"),
+];
 
 /// The short form of a type in any letter case: `clas/oc` gives `CLAS`, `FUGR/FF` gives `FUNC`.
 pub fn short_type(kind: &str) -> String {
     let kind = kind.trim().to_uppercase();
     let rows = TYPES.iter().map(|row| (row.adt_type, row.code));
-    let mut forms = rows.chain(OTHER_SLASH_FORMS.iter().copied());
+    let mut forms = rows.chain(OTHER_FORMS.iter().copied());
     forms.find(|(form, _)| *form == kind).map_or(kind, |(_, code)| code.to_owned())
 }
 
 impl ObjectType {
     const fn new(code: &'static str, adt_type: &'static str, collection: &'static str) -> Self {
-        Self { code, adt_type, collection, in_group: false, creation: Creation::of(adt_type) }
+        let creation = Creation::of(adt_type);
+        Self { code, adt_type, collection, in_group: false, creation, content: Content::Source, media_type: None }
+    }
+
+    const fn document(code: &'static str, adt_type: &'static str, collection: &'static str) -> Self {
+        Self { content: Content::Document, ..Self::new(code, adt_type, collection) }
+    }
+
+    const fn json(code: &'static str, adt_type: &'static str, collection: &'static str) -> Self {
+        Self { content: Content::ServerDrivenJson, ..Self::new(code, adt_type, collection) }
+    }
+
+    const fn ddl(code: &'static str, adt_type: &'static str, collection: &'static str) -> Self {
+        Self { content: Content::ServerDrivenText, ..Self::new(code, adt_type, collection) }
+    }
+
+    const fn served_as(mut self, media_type: &'static str) -> Self {
+        self.media_type = Some(media_type);
+        self
     }
 
     const fn in_group(mut self) -> Self {
@@ -83,6 +152,21 @@ impl ObjectType {
     /// The collection's path below `/sap/bc/adt`, or below the function group.
     pub fn collection(&self) -> &'static str {
         self.collection
+    }
+
+    /// Whether there is a `source/main`.
+    pub fn has_source(&self) -> bool {
+        self.content != Content::Document
+    }
+
+    /// Such a type exists only on a system whose discovery lists its collection.
+    pub fn is_server_driven(&self) -> bool {
+        matches!(self.content, Content::ServerDrivenText | Content::ServerDrivenJson)
+    }
+
+    /// The media type of `source/main`, for reading and for writing.
+    pub fn source_media_type(&self) -> &'static str {
+        if self.content == Content::ServerDrivenJson { "application/json" } else { "text/plain" }
     }
 }
 
@@ -208,11 +292,11 @@ impl ObjectRef {
 
     /// Without a version, SAP answers with the user's draft if there is one.
     pub fn source_request(&self, part: Part) -> Request {
-        Request::get(self.source_path(part)).accept("text/plain")
+        Request::get(self.source_path(part)).accept(self.kind.source_media_type())
     }
 
     pub fn metadata_request(&self) -> Request {
-        Request::get(self.path())
+        self.kind.media_type.into_iter().fold(Request::get(self.path()), Request::accept)
     }
 }
 

@@ -42,7 +42,7 @@ pub mod tools;
 pub mod transports;
 
 pub use adtbox_adt::{
-    AdtPath, Error, ObjectRef, Part, Request, Response, Result, code, normalize_source, percent_decode, reply,
+    AdtPath, Content, Error, ObjectRef, Part, Request, Response, Result, code, normalize_source, percent_decode, reply,
     short_type, xml,
 };
 pub use adtbox_sdk_macros::{action, arguments};

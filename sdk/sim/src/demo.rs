@@ -1,5 +1,7 @@
 //! The demo system that every simulator starts with. Its sources are in `demo/`.
 
+mod shop;
+
 use std::collections::BTreeMap;
 
 use crate::endpoints::{create, git, transports};
@@ -21,13 +23,14 @@ macro_rules! demo {
 }
 
 /// Name, description and parent.
-const PACKAGES: [(&str, &str, Option<&str>); 6] = [
+const PACKAGES: [(&str, &str, Option<&str>); 7] = [
     ("$TMP", "Local objects", None),
     ("ZDEMO", "Order management demo", None),
     ("ZDEMO_CORE", "Orders, prices and stock", Some("ZDEMO")),
     ("ZDEMO_UI", "Order app", Some("ZDEMO")),
     ("ZFIN", "Finance", None),
     ("/ACME/CORE", "ACME partner add-on", None),
+    (shop::PACKAGE, "Web shop, with an object of every type", None),
 ];
 
 /// Type, name, package or function group, description and main source.
@@ -110,7 +113,9 @@ pub fn repository() -> Repository {
         remotes: BTreeMap::new(),
         launchpad: crate::endpoints::manage::launchpad::demo_pages(),
     };
-    for &(object_type, name, home, description, source) in OBJECTS {
+    let shop = shop::objects();
+    let shop = shop.iter().map(|(kind, name, description, text)| (*kind, *name, shop::PACKAGE, *description, &**text));
+    for (object_type, name, home, description, source) in shop.chain(OBJECTS.iter().copied()) {
         let group = repository.objects.get(&Key::new(FUNCTION_GROUP.kind, home));
         let mut object = Object {
             object_type,
@@ -122,6 +127,7 @@ pub fn repository() -> Repository {
             created_by: USER.to_owned(),
             created_at: CREATED,
             parts: parts(name, source),
+            extras: shop::extras(object_type, name),
         };
         for include in create::complete(&mut object) {
             repository.insert(include);

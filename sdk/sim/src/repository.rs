@@ -108,6 +108,23 @@ pub struct Object {
     pub created_by: String,
     pub created_at: Time,
     pub parts: BTreeMap<String, Part>,
+    #[serde(flatten)]
+    pub extras: Extras,
+}
+
+/// What an object has beside its parts. None of it has an inactive version.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Extras {
+    /// Attributes of the document's root, such as `srvb:published`. They replace those of the type.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub attributes: BTreeMap<String, String>,
+    /// Text elements with LF line ends, by part: `symbols`, `selections` or `headings`.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub texts: BTreeMap<String, String>,
+    /// Release states by contract, such as `RELEASED` for `C1`.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub api_states: BTreeMap<String, String>,
 }
 
 impl Object {

@@ -201,6 +201,9 @@ pub fn dispatch(call: &mut Call) -> Outcome {
         };
     }
     let address = Address::within(collection, rest).ok_or(Refusal::NoHandler)?;
+    if address.collection.object_type.is_document() && !address.rest.is_empty() {
+        return Err(Refusal::NoHandler);
+    }
     let routes = OBJECT_ROUTES.iter().chain(if is_class { CLASS_ROUTES } else { &[] });
     let (handler, captures) = find(routes, method, &address.rest)?.ok_or(Refusal::NoHandler)?;
     handler(call, &address, &captures)

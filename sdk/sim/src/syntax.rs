@@ -4,6 +4,9 @@
 pub enum Grammar {
     Abap,
     Cds,
+    Json,
+    /// The content of an XML document.
+    Document,
 }
 
 /// A line, from 1, and a column, from 0.
@@ -24,6 +27,11 @@ pub fn check(grammar: Grammar, source: &str) -> Result<(), SyntaxError> {
     match grammar {
         Grammar::Abap => check_blocks(source),
         Grammar::Cds => check_braces(source),
+        Grammar::Json => match serde_json::from_str::<serde::de::IgnoredAny>(source) {
+            Err(fault) => error((fault.line(), fault.column().saturating_sub(1)), "The content is not valid JSON"),
+            Ok(_) => Ok(()),
+        },
+        Grammar::Document => Ok(()),
     }
 }
 

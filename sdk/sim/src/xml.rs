@@ -71,6 +71,12 @@ impl Element {
         self
     }
 
+    /// Adds elements that are already written out.
+    pub fn markup(mut self, markup: &str) -> Self {
+        self.content += markup;
+        self
+    }
+
     pub fn child(mut self, child: Element) -> Self {
         self.content += &child.to_string();
         self

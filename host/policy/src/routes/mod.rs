@@ -177,7 +177,8 @@ fn strip(segments: &[String], test: impl Fn(&str) -> bool) -> Option<&[String]> 
 
 fn strip_source<'a>(object: &ObjectRef, below: &'a [String]) -> Option<&'a [String]> {
     let ([folder, part], rest) = below.split_first_chunk()?;
-    let is_main = folder.eq_ignore_ascii_case("source") && part.eq_ignore_ascii_case("main");
+    let is_main =
+        object.kind().has_source() && folder.eq_ignore_ascii_case("source") && part.eq_ignore_ascii_case("main");
     let is_include = object.kind().code == "CLAS"
         && folder.eq_ignore_ascii_case("includes")
         && part.chars().all(|c| c.is_ascii_alphabetic());

@@ -10,9 +10,6 @@ use crate::packages;
 
 /// Named by their entry in the object directory, which needs no lookup and works where no editor does.
 const DICTIONARY_TYPES: [&str; 3] = ["TABL", "DTEL", "DOMA"];
-/// The types that can be checked and not read, with their collections.
-const OTHER_TYPES: [(&str, &str); 3] =
-    [("SRVB", "businessservices/bindings"), ("TTYP", "ddic/tabletypes"), ("MSAG", "messageclass")];
 /// SAP reports these under the names of other objects.
 const INDIRECT_TYPES: [&str; 3] = ["DEVC", "FUNC", "INCL"];
 /// The members of a package that a worklist is expected to have.
@@ -29,11 +26,10 @@ pub struct Target {
 impl Target {
     pub fn new(given_kind: &str, name: &str) -> Result<Self> {
         let (kind, name) = (main_type(given_kind), ObjectRef::checked_name(name)?);
-        let path = match OTHER_TYPES.iter().find(|(other, _)| *other == kind) {
-            Some((_, collection)) => AdtPath::new(collection).name(&name),
-            None if DICTIONARY_TYPES.contains(&kind.as_str()) => with_name(&format!("atc/objects/R3TR/{kind}"), &name),
-            None if kind == "DEVC" => package_path(&name)?,
-            None => adt::locate(given_kind, &name, None).map_err(with_all_types)?.path(),
+        let path = match kind.as_str() {
+            "DEVC" => package_path(&name)?,
+            kind if DICTIONARY_TYPES.contains(&kind) => with_name(&format!("atc/objects/R3TR/{kind}"), &name),
+            _ => adt::locate(given_kind, &name, None).map_err(with_all_types)?.path(),
         };
         Ok(Self { kind, name, uri: path.to_string() })
     }
@@ -89,7 +85,7 @@ fn package_path(name: &str) -> Result<AdtPath> {
 fn with_all_types(error: Error) -> Error {
     match &error.hint {
         Some(hint) if hint.starts_with("use one of") => {
-            let hint = format!("{hint}, DTEL, DOMA, TTYP, MSAG, SRVB, DEVC");
+            let hint = format!("{hint}, DEVC");
             error.with_hint(hint)
         }
         _ => error,

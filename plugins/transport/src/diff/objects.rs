@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use adtbox_sdk::reply::transport::{Subject, Transport};
 use adtbox_sdk::reply::{FunctionGroup, SearchHit};
-use adtbox_sdk::{Error, ObjectRef, Part, Response, Result, adt, code, short_type};
+use adtbox_sdk::{Content, Error, ObjectRef, Part, Response, Result, adt, code, short_type};
 
 use super::compare::ends_the_call;
 
@@ -48,7 +48,9 @@ impl Merged {
             self.list.push(Changed { kind: kind.clone(), name: name.clone(), holders, parts, place: Place::NoSource });
         }
         let changed = &mut self.list[at];
-        if let Ok(object) = ObjectRef::new(&kind, &name, group) {
+        if let Ok(object) = ObjectRef::new(&kind, &name, group)
+            && object.kind().content == Content::Source
+        {
             changed.place = Place::Found(object);
         }
         changed.holders.extend(holders.iter().filter(|it| !changed.holders.contains(it)).cloned().collect::<Vec<_>>());

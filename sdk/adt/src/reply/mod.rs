@@ -3,6 +3,7 @@
 mod activation;
 pub mod atc;
 pub mod code;
+pub mod document;
 mod exception;
 pub mod features;
 pub mod formatter;

@@ -37,6 +37,7 @@ pub fn object(call: &mut Call, collection: &Collection) -> Outcome {
         created_by: user.clone(),
         created_at: Time::now(),
         parts: BTreeMap::from([(MAIN.to_owned(), Part::new(Version::Inactive, shell))]),
+        extras: Default::default(),
     };
     call.record(&object)?;
     for include in complete(&mut object) {

@@ -1,7 +1,7 @@
 //! Lock, write, unlock and delete.
 
 use super::source::part_name;
-use crate::http::{ASX, Reply, TEXT};
+use crate::http::{ASX, Reply};
 use crate::kinds;
 use crate::refusal::Refusal;
 use crate::repository::{Revision, TEST_CLASSES, is_local};
@@ -41,7 +41,7 @@ fn lock(call: &mut Call, address: &Address) -> Outcome {
 
 pub fn write(call: &mut Call, address: &Address, captures: &[&str]) -> Outcome {
     let mut object = call.object(address)?.clone();
-    call.request.expect_content_type(&[TEXT])?;
+    call.request.expect_content_type(&[object.object_type.source_media_type()])?;
     call.expect_lock(&address.key())?;
     let name = part_name(captures);
     let part = object.parts.get_mut(name).ok_or_else(|| match name {

@@ -1,5 +1,7 @@
 //! An object's own document.
 
+use std::collections::BTreeMap;
+
 use super::packages::package_reference;
 use super::reference;
 use super::source::{View, part_path};
@@ -34,11 +36,13 @@ pub fn document(call: &Call, served_as: &ObjectType, object: &Object) -> Result<
         Profile::S4758 | Profile::Abap816 => Some("standard"),
         Profile::Btp => Some("cloudDevelopment"),
     };
-    let is_abap = served_as.grammar == Grammar::Abap;
+    let is_abap = (!served_as.is_document()).then_some(served_as.grammar == Grammar::Abap);
+    let own = object.extras.attributes.iter().map(|(name, value)| (name.as_str(), value.as_str()));
+    let attributes: BTreeMap<_, _> = served_as.attributes.iter().copied().chain(own).collect();
     let root = Element::new(format!("{}:{}", served_as.namespace.prefix, served_as.root))
-        .attrs(served_as.attributes)
-        .attr("abapsource:fixPointArithmetic", is_abap)
-        .attr("abapsource:activeUnicodeCheck", is_abap)
+        .attrs(&Vec::from_iter(attributes))
+        .attr_if("abapsource:fixPointArithmetic", is_abap)
+        .attr_if("abapsource:activeUnicodeCheck", is_abap)
         .attr("adtcore:responsible", &object.created_by)
         .attr("adtcore:masterLanguage", &object.master_language)
         .attr("adtcore:masterSystem", SYSTEM_ID)
@@ -58,6 +62,9 @@ pub fn document(call: &Call, served_as: &ObjectType, object: &Object) -> Result<
         }
         _ => package_reference(call, "adtcore:packageRef", &object.package),
     };
+    if served_as.is_document() {
+        return Ok(root.child(home).markup(&newest.revision.text));
+    }
     if *served_as == kinds::CLASS {
         let includes = views.iter().map(|(part, view)| {
             let include = Element::new("class:include")
@@ -65,7 +72,7 @@ pub fn document(call: &Call, served_as: &ObjectType, object: &Object) -> Result<
                 .attr("adtcore:name", "")
                 .attr("adtcore:type", "CLAS/I");
             let versions = format!("includes/{part}/versions");
-            linked(stamped(include, object, view), &part_path(part), &versions, view)
+            linked(stamped(include, object, view), &part_path(part), TEXT, &versions, view)
         });
         return Ok(root.child(home).children(includes));
     }
@@ -73,7 +80,7 @@ pub fn document(call: &Call, served_as: &ObjectType, object: &Object) -> Result<
     if served_as.links_name_object {
         source = format!("./{}/{source}", segment(&object.name));
     }
-    Ok(linked(root, &source, &format!("{source}/versions"), newest).child(home))
+    Ok(linked(root, &source, served_as.source_media_type(), &format!("{source}/versions"), newest).child(home))
 }
 
 fn stamped(element: Element, object: &Object, view: &View) -> Element {
@@ -85,9 +92,9 @@ fn stamped(element: Element, object: &Object, view: &View) -> Element {
         .attr("adtcore:createdBy", &object.created_by)
 }
 
-fn linked(element: Element, source: &str, versions: &str, view: &View) -> Element {
+fn linked(element: Element, source: &str, media_type: &str, versions: &str, view: &View) -> Element {
     element
         .attr("abapsource:sourceUri", source)
         .child(Element::link(versions, "versions"))
-        .child(Element::link(source, "source").attr("type", TEXT).attr("etag", view.etag()))
+        .child(Element::link(source, "source").attr("type", media_type).attr("etag", view.etag()))
 }

@@ -60,7 +60,10 @@ impl View {
 
 pub fn read(call: &mut Call, address: &Address, captures: &[&str]) -> Outcome {
     let view = View::requested(call, call.object(address)?, part_name(captures))?;
-    let text = text_reply(call, &view.revision)?;
+    let text = match address.collection.object_type.source_media_type() {
+        TEXT => text_reply(call, &view.revision)?,
+        other => Reply::ok(call.request.negotiate(&[other])?, &view.revision.text),
+    };
     let etag = view.etag();
     let is_cached = call.request.header("if-none-match") == Some(&etag);
     let reply = if is_cached { Reply::empty(304) } else { text };

@@ -1,13 +1,17 @@
 //! Object types: what sets one apart from another, and where its objects are found.
 
+mod documents;
+mod server_driven;
 mod table;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
+pub use documents::*;
+pub use server_driven::*;
 pub use table::*;
 
 use crate::Profile;
-use crate::http::{ADT_ROOT, segment, upper_segment};
+use crate::http::{ADT_ROOT, TEXT, segment, upper_segment};
 use crate::repository::{Key, Object};
 use crate::syntax::Grammar;
 use crate::xml::Namespace;
@@ -33,17 +37,19 @@ pub struct ObjectType {
     pub media_types: &'static [&'static str],
     /// What 7.50 serves, if it has the collection at all.
     pub media_type_750: Option<&'static str>,
+    /// Later releases that lack the collection.
+    pub absent_on: &'static [Profile],
     /// Understood by every release, though none serves it by preference.
     pub unversioned_media_type: Option<&'static str>,
     pub namespace: Namespace,
     pub root: &'static str,
-    /// Attributes of the metadata's root that never vary here.
+    /// Attributes of the metadata's root, unless the object has values of its own.
     pub attributes: &'static [(&'static str, &'static str)],
     /// Whether links start with `./name/`, and so resolve as relative URIs do, or with `source/`.
     pub links_name_object: bool,
     pub max_name_length: usize,
     pub grammar: Grammar,
-    /// The source of a new object, with `{name}` for its name.
+    /// The source of a new object, with `{name}` for its name. For a document, the elements after `packageRef`.
     pub shell: &'static str,
 }
 
@@ -56,12 +62,21 @@ pub struct Category {
 impl ObjectType {
     /// Whether the release has this type's collection.
     pub fn is_served(&self, profile: Profile) -> bool {
-        profile != Profile::Nw750 || self.media_type_750.is_some()
+        !self.absent_on.contains(&profile) && (profile != Profile::Nw750 || self.media_type_750.is_some())
     }
 
-    /// Whether the release has such objects. Tables are older than their collection.
+    /// Whether the release has such objects. The dictionary's are older than their collections.
     pub fn is_known(&self, profile: Profile) -> bool {
-        self.is_served(profile) || *self == TABLE
+        self.is_served(profile) || [TABLE, DOMAIN, TABLE_TYPE, LOCK_OBJECT].contains(self)
+    }
+
+    /// Whether its objects consist of their XML document alone, whose content is stored as their main part.
+    pub fn is_document(&self) -> bool {
+        self.grammar == Grammar::Document
+    }
+
+    pub fn source_media_type(&self) -> &'static str {
+        if self.grammar == Grammar::Json { "application/json" } else { TEXT }
     }
 
     /// The media types that the release understands, best first.

@@ -1,13 +1,15 @@
 //! The table of object types. A new source-based type needs only an entry here.
 
+use super::documents::*;
+use super::server_driven::*;
 use super::{Category, ObjectType};
 use crate::Profile;
 use crate::syntax::Grammar;
 use crate::xml::{Namespace, namespace};
 
 const SOURCE_LIBRARY: Category = Category { tag: "source_library", label: "Source Code Library" };
-const DICTIONARY: Category = Category { tag: "dictionary", label: "Dictionary" };
-const CDS: Category = Category { tag: "core_data_services", label: "Core Data Services" };
+pub(super) const DICTIONARY: Category = Category { tag: "dictionary", label: "Dictionary" };
+pub(super) const CDS: Category = Category { tag: "core_data_services", label: "Core Data Services" };
 const BLUE: Namespace = namespace("blue", "http://www.sap.com/wbobj/blue");
 
 macro_rules! adt_media {
@@ -15,8 +17,9 @@ macro_rules! adt_media {
         concat!("application/vnd.sap.adt.", $name, "+xml")
     };
 }
+pub(super) use adt_media;
 
-pub static ALL: [&ObjectType; 14] = [
+pub static ALL: [&ObjectType; 34] = [
     &PROGRAM,
     &INCLUDE,
     &CLASS,
@@ -31,6 +34,26 @@ pub static ALL: [&ObjectType; 14] = [
     &SERVICE_DEFINITION,
     &TABLE,
     &STRUCTURE,
+    &DOMAIN,
+    &DATA_ELEMENT,
+    &TABLE_TYPE,
+    &LOCK_OBJECT,
+    &MESSAGE_CLASS,
+    &SERVICE_BINDING,
+    &DOCUMENTATION,
+    &EVENT_BINDING,
+    &EVENT_OBJECT,
+    &EXTERNAL_SCHEMA,
+    &CSN_MODEL,
+    &COMMUNICATION_TARGET,
+    &APP_DESCRIPTOR_ITEM,
+    &LOG_OBJECT,
+    &JOB_CATALOG_ENTRY,
+    &JOB_TEMPLATE,
+    &SCALAR_FUNCTION,
+    &CDS_TYPE,
+    &STATIC_CACHE,
+    &DYNAMIC_CACHE,
 ];
 
 pub const PROGRAM: ObjectType = ObjectType {
@@ -43,6 +66,7 @@ pub const PROGRAM: ObjectType = ObjectType {
     unadvertised_on: &[Profile::Btp],
     media_types: &[adt_media!("programs.programs.v2"), adt_media!("programs.programs.v3")],
     media_type_750: Some(adt_media!("programs.programs.v2")),
+    absent_on: &[],
     unversioned_media_type: None,
     namespace: namespace("program", "http://www.sap.com/adt/programs/programs"),
     root: "abapProgram",
@@ -162,6 +186,7 @@ pub const DATA_DEFINITION: ObjectType = ObjectType {
     unadvertised_on: &[Profile::Nw750],
     media_types: &[adt_media!("ddlSource")],
     media_type_750: Some(adt_media!("ddlSource")),
+    absent_on: &[],
     unversioned_media_type: None,
     namespace: namespace("ddl", "http://www.sap.com/adt/ddic/ddlsources"),
     root: "ddlSource",

@@ -161,6 +161,7 @@ fn new_object(key: &Key, package: &str, user: &str) -> Option<Object> {
         created_by: user.to_owned(),
         created_at: Time::now(),
         parts: Default::default(),
+        extras: Default::default(),
     })
 }
 

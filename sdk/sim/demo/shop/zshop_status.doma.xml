@@ -1,0 +1,38 @@
+<doma:content>
+  <doma:typeInformation>
+    <doma:datatype>CHAR</doma:datatype>
+    <doma:length>000001</doma:length>
+    <doma:decimals>000000</doma:decimals>
+  </doma:typeInformation>
+  <doma:outputInformation>
+    <doma:length>000001</doma:length>
+    <doma:style>00</doma:style>
+    <doma:conversionExit/>
+    <doma:signExists>false</doma:signExists>
+    <doma:lowercase>false</doma:lowercase>
+    <doma:ampmFormat>false</doma:ampmFormat>
+  </doma:outputInformation>
+  <doma:valueInformation>
+    <doma:appendExists>false</doma:appendExists>
+    <doma:fixValues>
+      <doma:fixValue>
+        <doma:position>0001</doma:position>
+        <doma:low>N</doma:low>
+        <doma:high/>
+        <doma:text>New</doma:text>
+      </doma:fixValue>
+      <doma:fixValue>
+        <doma:position>0002</doma:position>
+        <doma:low>P</doma:low>
+        <doma:high/>
+        <doma:text>Paid</doma:text>
+      </doma:fixValue>
+      <doma:fixValue>
+        <doma:position>0003</doma:position>
+        <doma:low>S</doma:low>
+        <doma:high/>
+        <doma:text>Packed and shipped</doma:text>
+      </doma:fixValue>
+    </doma:fixValues>
+  </doma:valueInformation>
+</doma:content>
