@@ -66,6 +66,13 @@ impl AdtPath {
         self
     }
 
+    /// Appends one segment in the letter case that it has.
+    #[must_use]
+    pub fn exact(mut self, segment: &str) -> Self {
+        self.0.push(segment.to_owned());
+        self
+    }
+
     pub fn into_segments(self) -> Vec<String> {
         self.0
     }
@@ -86,8 +93,10 @@ impl AdtPath {
         if self.0.iter().map(|segment| segment.len() + 1).sum::<usize>() > MAX_LENGTH {
             return Err("it is longer than 2048 bytes");
         }
-        self.0.iter().try_for_each(|segment| {
-            if segment.is_empty() {
+        self.0.iter().enumerate().try_for_each(|(at, segment)| {
+            if at == ADT_ROOT.len() + 1 && self.names_object_by_uri() {
+                Ok(())
+            } else if segment.is_empty() {
                 Err("it has an empty segment")
             } else if segment.split('/').any(|piece| matches!(piece.trim(), "." | "..")) {
                 Err("it has a dot segment")
@@ -99,6 +108,15 @@ impl AdtPath {
                 Ok(())
             }
         })
+    }
+
+    /// A release state's path holds the URI of its object, in which a name's slashes and dollars are encoded again.
+    fn names_object_by_uri(&self) -> bool {
+        let Some([folder, uri, ..]) = self.below_adt() else { return false };
+        let is_plain = |c: char| c.is_ascii_alphanumeric() || "/_".contains(c);
+        folder == "apireleases"
+            && uri.starts_with("/sap/bc/adt/")
+            && uri.to_ascii_lowercase().replace("%2f", "").replace("%24", "").chars().all(is_plain)
     }
 }
 

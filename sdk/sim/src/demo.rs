@@ -1,6 +1,6 @@
 //! The demo system that every simulator starts with. Its sources are in `demo/`.
 
-mod shop;
+pub mod shop;
 
 use std::collections::BTreeMap;
 

@@ -37,6 +37,7 @@ pub const AREAS: &[Area] = &[
     formatter::AREA,
     transports::AREA,
     git::AREA,
+    crate::endpoints::reading::AREA,
     crate::endpoints::manage::AREA,
 ];
 
@@ -183,7 +184,8 @@ pub fn dispatch(call: &mut Call) -> Outcome {
         if let Some(reply) = crate::endpoints::manage::launchpad::serve(call) {
             return Ok(reply);
         }
-        return Ok(monitoring::odata::read(call).or_else(|| git::gcts::read(call)).unwrap_or_else(absent));
+        let odata = monitoring::odata::read(call).or_else(|| crate::endpoints::reading::ui5::deployment(call));
+        return Ok(odata.or_else(|| git::gcts::read(call)).unwrap_or_else(absent));
     };
     let services = AREAS.iter().flat_map(|area| area.queries.iter().chain(area.commands));
     if let Some((handler, captures)) = find(services, method, &segments)? {

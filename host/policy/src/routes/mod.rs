@@ -6,13 +6,14 @@ mod formatter;
 mod git;
 mod manage;
 mod monitoring;
+mod reading;
 mod repository;
 mod transport;
 mod unit;
 
 use adtbox_adt::reply::transport::is_transport_id;
 use adtbox_adt::xml::Element;
-use adtbox_adt::{ObjectRef, ObjectType, is_object_name};
+use adtbox_adt::{AdtPath, ObjectRef, ObjectType, is_object_name};
 
 pub use self::git::GCTS_ROUTES;
 use crate::{Conduct, Effects, Family, RouteOwner};
@@ -58,6 +59,7 @@ pub enum Body {
 pub fn all() -> impl Iterator<Item = &'static Route> {
     [
         repository::ROUTES,
+        reading::ROUTES,
         code::ROUTES,
         unit::ROUTES,
         atc::ROUTES,
@@ -123,6 +125,8 @@ impl Route {
     /// | `{name}`, `{number}` | One ABAP name; digits |
     /// | `{id}` | One segment that SAP made up |
     /// | `{package}` | A package that is itself changed |
+    /// | `{file}` | A UI5 application's name, and a path within it |
+    /// | `{uri}` | The whole URI of an object, as one segment |
     /// | `{transport}` | The number of a request or task |
     /// | `{collection}` | The collection of an object type |
     /// | `{members}` | A function group's collection of modules or of includes |
@@ -162,6 +166,13 @@ impl Route {
                 found.object = ObjectRef::package(rest.first()?).ok();
                 strip(rest, is_object_name)
             }
+            "{uri}" => {
+                let (uri, rest) = rest.split_first()?;
+                let path = AdtPath::parse(uri).ok()?;
+                found.object = Some(ObjectRef::split(path.below_adt()?).filter(|(_, below)| below.is_empty())?.0);
+                Some(rest)
+            }
+            "{file}" => strip(rest, |_| true),
             "{name}" => strip(rest, is_object_name),
             "{id}" => strip(rest, |it| !it.contains('/')),
             "{number}" => strip(rest, |it| it.chars().all(|c| c.is_ascii_digit())),

@@ -15,6 +15,11 @@ pub struct InactiveObject {
     pub parent_uri: Option<String>,
     pub deleted: bool,
     pub transport: Option<String>,
+    pub description: Option<String>,
+    /// 7.50 names neither the user nor a transport.
+    pub user: Option<String>,
+    /// The URI of the request, if `transport` is a task.
+    pub parent_transport: Option<String>,
 }
 
 impl InactiveObject {
@@ -41,6 +46,8 @@ impl InactiveObject {
             Some(Self {
                 deleted: object.attribute(NAMESPACE, "deleted") == Some("true"),
                 transport: transport.and_then(|reference| non_empty(reference.core("name"))),
+                user: object.attribute(NAMESPACE, "user").and_then(non_empty),
+                parent_transport: transport.and_then(|reference| non_empty(reference.core("parentUri"))),
                 ..Self::of_reference(object.child("ref")?)
             })
         });
@@ -55,6 +62,9 @@ impl InactiveObject {
             parent_uri: non_empty(reference.core("parentUri")),
             deleted: false,
             transport: None,
+            description: non_empty(reference.core("description")),
+            user: None,
+            parent_transport: None,
         }
     }
 

@@ -53,7 +53,7 @@ fn workspace(title: &str, collections: impl IntoIterator<Item = Element>) -> Ele
 
 fn service((path, title, term, category): Service, profile: Profile) -> Element {
     let accepted = code::ACCEPTED.iter().find(|(own, _)| *own == path).map(|(_, media_type)| *media_type);
-    let accepted = accepted.or(transports::accepted(path, profile));
+    let accepted = accepted.or(transports::accepted(path, profile)).or(super::reading::accepted(path));
     collection(path, title, accepted.as_slice(), (term, &format!("http://www.sap.com/adt/categories/{category}")))
 }
 

@@ -13,6 +13,7 @@ pub mod metadata;
 pub mod monitoring;
 pub mod outline;
 pub mod packages;
+pub mod reading;
 pub mod search;
 pub mod source;
 pub mod transports;

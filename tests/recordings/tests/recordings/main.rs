@@ -2,6 +2,7 @@
 
 mod atc;
 mod code;
+mod documents;
 mod git;
 mod monitoring;
 mod repository;

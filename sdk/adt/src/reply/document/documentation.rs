@@ -33,6 +33,9 @@ impl DocumentedNode {
 }
 
 impl Documentation {
+    /// In a read, this line parts the Markdown from the list of nodes. It is ARC-1's, so either can write the other's.
+    pub const END_OF_TEXT: &str = "<!-- arc1:ktd-meta — read-only context below; SAPWrite ignores it -->";
+
     pub fn of(root: &Element) -> Result<Self> {
         let header = Header::of(root, "docu")?;
         let node = |it: &Element| {

@@ -1,18 +1,26 @@
 //! The objects that consist of an XML document, and the metadata of server-driven ones.
 //!
-//! Each is read from the root element of [`crate::ObjectRef::metadata_request`]'s reply, and serializes with
-//! ARC-1's field names. Numbers stay as SAP pads them, such as `000003`.
+//! Each is read from a reply's root element, and serializes with ARC-1's field names. A type without a request of
+//! its own takes [`crate::ObjectRef::metadata_request`]. Numbers stay as SAP pads them, such as `000003`.
 
+mod api_state;
+mod authorization;
 mod binding;
 mod dictionary;
 mod documentation;
+mod enhancement;
+mod gui;
 mod lock_object;
 mod messages;
 mod server_driven;
 
+pub use api_state::{ApiState, Contract};
+pub use authorization::AuthorizationField;
 pub use binding::ServiceBinding;
 pub use dictionary::{DataElement, Domain, FixedValue, TableType};
 pub use documentation::{Documentation, DocumentedNode};
+pub use enhancement::{BadiImplementation, Enhancement, EnhancementKind, HookImplementation, Reference};
+pub use gui::GuiObject;
 pub use lock_object::{LockObject, LockParameter, LockedTable};
 pub use messages::{MessageClass, MessageText};
 use serde::Serialize;
