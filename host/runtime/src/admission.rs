@@ -2,7 +2,7 @@
 
 use adtbox_adt::{Error, Result};
 use adtbox_manifest::{Action, Arguments, Tool};
-use adtbox_policy::{Authority, DenyList, Effect, Family, Layer, RouteOwner};
+use adtbox_policy::{Authority, DenyList, Effect, Effects, Family, Layer, RouteOwner};
 use serde::Serialize;
 
 use crate::git::takes_logon;
@@ -54,7 +54,8 @@ impl Admission<'_> {
         let arguments = tool.conform(action, name, arguments)?;
         action.input.check_constraints(&arguments)?;
         let operation = format!("{}.{name}", tool.name);
-        let authority = self.authority_of(plugin).narrowed([Layer::action(&operation, effects)]);
+        let most = Effects::declared(&[&action.effects[..], &action.optional_effects].concat()).unwrap_or(effects);
+        let authority = self.authority_of(plugin).narrowed([Layer::action(&operation, most)]);
         authority.check_effects(effects)?;
         authority.check_features(&action.features)?;
         Ok(Admitted { operation, authority, arguments, mutates: effects.mutates() })
@@ -66,7 +67,7 @@ impl Admission<'_> {
             let authority = self.authority_of(plugin);
             tool.retaining(|action, name| {
                 authority.check_effects(effects_of(action)).and(authority.check_features(&action.features)).is_ok()
-                    && self.denied.check(&tool.name, name).is_ok()
+                    && self.check_deny_list(tool, name).is_ok()
             })
         });
         usable.map(|tool| ListedTool::of(&tool)).collect()
@@ -115,6 +116,7 @@ impl Admission<'_> {
 
     fn check_deny_list(&self, tool: &Tool, action: &str) -> Result<()> {
         self.denied.check(&tool.name, action)?;
+        tool.base_of(action).iter().try_for_each(|base| self.denied.check(&tool.name, base))?;
         tool.command_only.iter().try_for_each(|stands_for| {
             let (tool, action) = stands_for.split_once('.').unwrap_or((stands_for, action));
             self.denied.check(tool, action)

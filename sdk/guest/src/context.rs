@@ -64,6 +64,11 @@ pub fn wants_data() -> bool {
     host::wants_data()
 }
 
+/// Whether the running action has this [effect](crate::declare::effect), which it declared as `optional`.
+pub fn may(effect: &str) -> bool {
+    host::may(effect)
+}
+
 /// How many calls of [`crate::tools::call_all`] can compute at the same time.
 pub fn cores() -> usize {
     host::cores() as usize

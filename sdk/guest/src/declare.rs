@@ -103,6 +103,7 @@ pub struct Tool {
     pub(crate) description: &'static str,
     pub(crate) selector: Option<&'static str>,
     pub(crate) default_action: Option<&'static str>,
+    pub(crate) variants_by: Option<&'static str>,
     pub(crate) command_only: Option<&'static str>,
     pub(crate) actions: &'static [Action],
 }
@@ -116,6 +117,7 @@ impl Tool {
             description,
             selector: if has_choice { Some("action") } else { None },
             default_action: None,
+            variants_by: None,
             command_only: None,
             actions,
         }
@@ -128,6 +130,12 @@ impl Tool {
 
     pub const fn default_action(self, name: &'static str) -> Self {
         Self { default_action: Some(name), ..self }
+    }
+
+    /// With `source`, an action `find_db` whose `source` can be `db` replaces `find` for that value. Such a
+    /// variant has its own effects and deny name, is denied whenever `find` is, and is not listed.
+    pub const fn variants_by(self, argument: &'static str) -> Self {
+        Self { variants_by: Some(argument), ..self }
     }
 
     /// Only the plugin's own commands reach this tool, so it can have arguments that mean nothing to a model.
@@ -279,6 +287,7 @@ pub struct Action {
     pub names: &'static [&'static str],
     pub description: &'static str,
     pub effects: &'static [&'static str],
+    pub optional_effects: &'static [&'static str],
     pub features: &'static [&'static str],
     pub destructive: bool,
     pub idempotent: bool,

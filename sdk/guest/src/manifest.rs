@@ -76,7 +76,7 @@ impl<const N: usize> Json<N> {
     const fn tool(&mut self, tool: &Tool) {
         self.open(b'{').key("name").text(tool.name).key("description").text(tool.description);
         self.optional("selector", tool.selector).optional("defaultAction", tool.default_action);
-        self.optional("commandOnly", tool.command_only);
+        self.optional("variantsBy", tool.variants_by).optional("commandOnly", tool.command_only);
         array!(self, "actions", tool.actions, action);
         self.close(b'}');
     }
@@ -85,6 +85,9 @@ impl<const N: usize> Json<N> {
         self.open(b'{').key("description").text(action.description);
         array!(self, "names", action.names, text);
         array!(self, "effects", action.effects, text);
+        if !action.optional_effects.is_empty() {
+            array!(self, "optionalEffects", action.optional_effects, text);
+        }
         array!(self, "features", action.features, text);
         self.key("destructive").boolean(action.destructive).key("idempotent").boolean(action.idempotent);
         self.key("input").open(b'{').shape(action.input).close(b'}').close(b'}');

@@ -11,6 +11,7 @@ use syn::{Error, FnArg, Ident, ItemFn, LitStr, Result, Token, parenthesized};
 pub struct Options {
     names: Vec<String>,
     effects: Vec<Ident>,
+    optional: Vec<Ident>,
     features: Vec<LitStr>,
     destructive: bool,
     idempotent: bool,
@@ -21,10 +22,11 @@ impl Options {
         match meta.path.require_ident()?.to_string().as_str() {
             "names" => self.names = list::<LitStr>(meta)?.iter().map(LitStr::value).collect(),
             "effects" => self.effects = list(meta)?,
+            "optional" => self.optional = list(meta)?,
             "features" => self.features = list(meta)?,
             "destructive" => self.destructive = true,
             "idempotent" => self.idempotent = true,
-            _ => return Err(meta.error("expected `effects`, `features`, `names`, `destructive` or `idempotent`")),
+            _ => return Err(meta.error("expected `effects`, `optional`, `features`, `names`, `destructive` or `idempotent`")),
         }
         Ok(())
     }
@@ -37,7 +39,7 @@ fn list<T: syn::parse::Parse>(meta: &ParseNestedMeta) -> Result<Vec<T>> {
 }
 
 pub fn expand(options: &Options, function: &ItemFn) -> Result<TokenStream> {
-    let Options { effects, features, destructive, idempotent, .. } = options;
+    let Options { effects, optional, features, destructive, idempotent, .. } = options;
     let (name, visibility) = (&function.sig.ident, &function.vis);
     let description = crate::description(&function.attrs);
     if description.is_empty() {
@@ -68,6 +70,7 @@ pub fn expand(options: &Options, function: &ItemFn) -> Result<TokenStream> {
             names: &[#(#names),*],
             description: #description,
             effects: &[#(::adtbox_sdk::declare::effect::#effects),*],
+            optional_effects: &[#(::adtbox_sdk::declare::effect::#optional),*],
             features: &[#(#features),*],
             destructive: #destructive,
             idempotent: #idempotent,

@@ -24,6 +24,7 @@ pub fn arguments(_options: TokenStream, item: TokenStream) -> TokenStream {
 /// |---|---|
 /// | `effects(read, write)` | The most that it may do. None means that it never reaches SAP |
 /// | `names("A", "B")` | The selector values that choose it. The default is the function's name |
+/// | `optional(data, sql)` | Further effects that it can do without; `context::may` tells whether it has one. None may change anything |
 /// | `features("abapgit", "gcts")` | It needs one of these, and is hidden where the settings switch all of them off |
 /// | `destructive` | It can overwrite or delete |
 /// | `idempotent` | Repeating it changes nothing more |

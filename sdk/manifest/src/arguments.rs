@@ -36,11 +36,18 @@ impl Tool {
             Some((_, None)) => self.default_action.as_deref(),
             None => names().next(),
         };
+        let chosen = chosen.map(|name| self.variant(name, arguments).unwrap_or(name));
         let action = chosen.and_then(|name| self.actions.iter().find(|it| it.names.iter().any(|own| own == name)));
         action.zip(chosen).ok_or_else(|| {
             missing(self.selector.as_deref().unwrap_or("action"))
                 .with_hint(format!("use one of {}", names().collect::<Vec<_>>().join(", ")))
         })
+    }
+
+    fn variant(&self, base: &str, arguments: &Arguments) -> Option<&str> {
+        let wanted = format!("{base}_{}", scalar_text(arguments.get(self.variants_by.as_ref()?)?));
+        let mut names = self.action_names().map(String::as_str);
+        names.find(|name| name.eq_ignore_ascii_case(&wanted) && self.base_of(name) == Some(base))
     }
 
     /// Checks and converts the arguments of one action. Those that only other actions take are dropped.

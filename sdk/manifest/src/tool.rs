@@ -20,6 +20,9 @@ pub struct Tool {
     /// The argument that names the action. A tool with one action needs none.
     pub selector: Option<String>,
     pub default_action: Option<String>,
+    /// An argument that can choose a variant of the action. With `source`, an action `find_db` whose `source` can be
+    /// `db` replaces `find` for that value. A variant has its own effects and deny name, and is not listed.
+    pub variants_by: Option<String>,
     /// Set if only the plugin's own commands reach it: the `Tool` or `Tool.action` that it stands for.
     pub command_only: Option<String>,
     pub actions: Vec<Action>,
@@ -33,6 +36,9 @@ pub struct Action {
     pub description: String,
     /// The most that the action may do. The gate holds it to this.
     pub effects: Vec<String>,
+    /// Further effects, which it gets where they are allowed and otherwise does without. None may change anything.
+    #[serde(default)]
+    pub optional_effects: Vec<String>,
     /// It is hidden and refused where the settings switch all of these off, as in `SAP_FEATURE_GCTS=off`.
     #[serde(default)]
     pub features: Vec<String>,
@@ -46,6 +52,17 @@ pub struct Action {
 impl Tool {
     pub fn action_names(&self) -> impl Iterator<Item = &String> {
         self.actions.iter().flat_map(|action| &action.names)
+    }
+
+    /// The action that `name` is a variant of.
+    pub fn base_of<'a>(&self, name: &'a str) -> Option<&'a str> {
+        let (argument, (base, value)) = (self.variants_by.as_ref()?, name.rsplit_once('_')?);
+        let action = self.actions.iter().find(|action| action.names.iter().any(|own| own == name))?;
+        action.input.field(argument)?.choices.iter().any(|choice| choice == value).then_some(base)
+    }
+
+    fn is_variant(&self, action: &Action) -> bool {
+        action.names.iter().all(|name| self.base_of(name).is_some())
     }
 
     /// The tool with only the actions that pass `keep`, or nothing if none does.
@@ -62,7 +79,7 @@ impl Tool {
     /// The description with a line for each action.
     pub fn full_description(&self) -> String {
         let mut text = self.description.clone();
-        for action in &self.actions {
+        for action in self.actions.iter().filter(|action| !self.is_variant(action)) {
             _ = match self.selector {
                 Some(_) => write!(text, "\n- {}: {}", action.names.join(", "), action.description),
                 None if action.description.is_empty() => Ok(()),
@@ -79,7 +96,7 @@ impl Tool {
         if let Some(selector) = &self.selector {
             let default = self.default_action.clone().map(Into::into);
             required.extend(default.is_none().then(|| selector.clone()));
-            let choices = self.action_names().cloned().collect();
+            let choices = self.action_names().filter(|name| self.base_of(name).is_none()).cloned().collect();
             properties.insert(selector.clone(), Schema { choices, default, ..Schema::of(Kind::String, "") });
         }
         let fields = self.actions.iter().flat_map(|action| action.input.fields());

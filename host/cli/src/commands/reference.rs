@@ -80,7 +80,9 @@ fn tools(registry: &Registry) -> String {
             let own = action.input.fields().map(|(name, _)| name).filter(|name| !is_selector(name));
             let marked =
                 own.map(|name| format!("{name}{}", if action.input.required.contains(name) { "*" } else { "" }));
-            [quoted_list(&action.names), action.description.clone(), quoted_list(marked), action.effects.join(", ")]
+            let optional = action.optional_effects.iter().map(|effect| format!("{effect} if allowed"));
+            let effects: Vec<_> = action.effects.iter().cloned().chain(optional).collect();
+            [quoted_list(&action.names), action.description.clone(), quoted_list(marked), effects.join(", ")]
         });
         page +=
             &table([&quoted(tool.selector.as_deref().unwrap_or("action")), "Meaning", "Arguments", "Effects"], actions);

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use adtbox_policy::Effects;
 use adtbox_sap::locked;
 use tokio::time::Instant;
 
@@ -84,6 +85,10 @@ impl context::Host for Guest {
 
     async fn wants_data(&mut self) -> wasmtime::Result<bool> {
         Ok(self.onward.depth > 1 || self.console().is_none_or(|console| console.wants_data))
+    }
+
+    async fn may(&mut self, effect: String) -> wasmtime::Result<bool> {
+        Ok(Effects::declared(&[effect]).is_ok_and(|effects| self.call.authority.check_effects(effects).is_ok()))
     }
 
     async fn cores(&mut self) -> wasmtime::Result<u32> {

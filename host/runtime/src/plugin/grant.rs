@@ -28,8 +28,13 @@ pub(crate) struct Rights {
 
 impl Grant {
     pub(super) fn requested_by(manifest: &Manifest, interfaces: Vec<String>) -> Result<Self, String> {
-        let declared: Vec<_> =
-            manifest.tools.iter().flat_map(|tool| &tool.actions).flat_map(|it| it.effects.clone()).collect();
+        let actions = || manifest.tools.iter().flat_map(|tool| &tool.actions);
+        let optional: Vec<_> = actions().flat_map(|it| it.optional_effects.clone()).collect();
+        // The dry run and a tool's annotations go by the effects that an action always has.
+        if Effects::declared(&optional)?.mutates() {
+            return Err("an optional effect must not change anything".into());
+        }
+        let declared: Vec<_> = actions().flat_map(|it| it.effects.clone()).chain(optional).collect();
         let request = Self {
             effects: Effects::declared(&declared)?.iter().map(|effect| effect.to_string()).collect(),
             interfaces,
