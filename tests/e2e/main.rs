@@ -9,6 +9,7 @@ mod git;
 mod governing;
 mod installing;
 mod linting;
+mod navigating;
 mod review;
 mod sap;
 mod support;

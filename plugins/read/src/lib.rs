@@ -37,15 +37,11 @@ const READ: Tool = Tool::new(
 )
 .selector("type");
 
-const SEARCH: Tool = Tool::new("SAPSearch", "Find repository objects by name.", &[search::OBJECT])
-    .selector("searchType")
-    .default_action("object");
-
 const SOURCE_VERSION: Flag = Flag::new("source-version", "version");
 
 adtbox_sdk::export! {
     Plugin::new("read", "Reads and finds repository objects")
-        .tools(&[READ, SEARCH, diff::TOOL])
+        .tools(&[READ, search::TOOL, diff::TOOL])
         .dependencies(&["SAPDiagnose"])
         .commands(&[
             Command::new("search", "SAPSearch", "Find objects by name")

@@ -1,7 +1,16 @@
-//! The search by name.
+//! SAPSearch, and its search by name.
+
+mod lookup;
+mod source_code;
 
 use adtbox_sdk::reply::SearchHit;
-use adtbox_sdk::{Output, Result, action, adt, arguments};
+use adtbox_sdk::{Output, Result, Tool, action, adt, arguments};
+
+pub const TOOL: Tool =
+    Tool::new("SAPSearch", "Find repository objects.", &[OBJECT, source_code::SOURCE_CODE, lookup::TADIR_LOOKUP])
+        .selector("searchType")
+        .default_action("object")
+        .variants_by("source");
 
 /// Object names are ASCII, and German ones spell these letters out.
 const SPELLED_OUT: &[(&[char], &str)] =
@@ -20,7 +29,7 @@ pub struct SearchArguments {
     package_name: Option<String>,
 }
 
-/// gives each match's type, name, description, package and URI.
+/// by name; gives each match's type, name, description, package and URI.
 #[action(effects(read), idempotent)]
 pub fn object(arguments: SearchArguments) -> Result<Output> {
     let typed = arguments.query.trim();

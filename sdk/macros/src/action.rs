@@ -26,7 +26,11 @@ impl Options {
             "features" => self.features = list(meta)?,
             "destructive" => self.destructive = true,
             "idempotent" => self.idempotent = true,
-            _ => return Err(meta.error("expected `effects`, `optional`, `features`, `names`, `destructive` or `idempotent`")),
+            _ => {
+                return Err(
+                    meta.error("expected `effects`, `optional`, `features`, `names`, `destructive` or `idempotent`")
+                );
+            }
         }
         Ok(())
     }

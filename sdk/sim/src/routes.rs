@@ -31,6 +31,7 @@ pub struct Area {
 pub const AREAS: &[Area] = &[
     Area { queries: QUERIES, commands: COMMANDS, collections: |_| discovery::SERVICES.into() },
     code::AREA,
+    crate::endpoints::navigation::AREA,
     unit::AREA,
     atc::AREA,
     monitoring::AREA,

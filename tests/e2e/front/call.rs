@@ -113,7 +113,7 @@ fn wrong_arguments_are_named_and_send_nothing() {
         ("SAPRead", json!({ "type": "PROG", "name": "ZHELLO", "version": "newest" }), "inactive"),
         ("SAPRead", json!({ "name": "ZHELLO" }), "`type`"),
         ("SAPSearch", json!({ "query": "Z*", "maxResults": 1.5 }), "whole number"),
-        ("SAPSearch", json!({ "query": "Z*", "searchType": "source_code" }), "source_code"),
+        ("SAPSearch", json!({ "query": "Z*", "searchType": "everywhere" }), "everywhere"),
     ] {
         env.call(tool, arguments).exits(1).fails("INVALID_ARGUMENT", &[named]);
     }

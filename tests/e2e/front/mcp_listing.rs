@@ -39,7 +39,10 @@ fn a_system_label_must_be_one_short_line() {
 #[test]
 fn the_default_list_is_small_and_holds_only_reading_tools() {
     let tools = json!(Env::new().mcp().tools());
-    assert_eq!(column(&tools, "name"), ["SAPRead", "SAPSearch", "SAPLint", "SAPDiagnose", "SAPTransport", "SAPGit"]);
+    assert_eq!(
+        column(&tools, "name"),
+        ["SAPRead", "SAPSearch", "SAPNavigate", "SAPContext", "SAPLint", "SAPDiagnose", "SAPTransport", "SAPGit"]
+    );
     assert!(tools.as_array().unwrap().iter().all(|tool| tool["annotations"]["readOnlyHint"] == true));
     assert!(tools.to_string().len() < 22_000);
 }
@@ -58,10 +61,20 @@ fn annotations_follow_the_actions_that_are_listed() {
 /// SET-15, tools/list
 #[test]
 fn denied_actions_leave_the_enum_and_an_emptied_tool_goes() {
-    let env = Env::new().writable().set("SAP_DENY_ACTIONS", "SAPWrite.delete,SAPRead.VERSION*,SAPSearch.object");
+    let env = Env::new().writable().set("SAP_DENY_ACTIONS", "SAPWrite.delete,SAPRead.VERSION*,SAPSearch.*");
     assert_eq!(
         column(&json!(env.mcp().tools()), "name"),
-        ["SAPRead", "SAPWrite", "SAPActivate", "SAPLint", "SAPDiagnose", "SAPTransport", "SAPGit"]
+        [
+            "SAPRead",
+            "SAPNavigate",
+            "SAPContext",
+            "SAPWrite",
+            "SAPActivate",
+            "SAPLint",
+            "SAPDiagnose",
+            "SAPTransport",
+            "SAPGit"
+        ]
     );
     assert_eq!(listed(&env, "SAPWrite")["inputSchema"]["properties"]["action"]["enum"], json!(["create", "update"]));
     let read = listed(&env, "SAPRead").to_string();

@@ -6,6 +6,7 @@ mod formatter;
 mod git;
 mod manage;
 mod monitoring;
+mod navigation;
 mod reading;
 mod repository;
 mod transport;
@@ -61,6 +62,7 @@ pub fn all() -> impl Iterator<Item = &'static Route> {
         repository::ROUTES,
         reading::ROUTES,
         code::ROUTES,
+        navigation::ROUTES,
         unit::ROUTES,
         atc::ROUTES,
         monitoring::ROUTES,

@@ -15,6 +15,7 @@ pub mod launchpad;
 mod lock;
 mod metadata;
 pub mod monitoring;
+pub mod navigation;
 mod package;
 mod package_definition;
 mod search;

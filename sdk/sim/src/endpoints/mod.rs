@@ -11,6 +11,7 @@ pub mod git;
 pub mod manage;
 pub mod metadata;
 pub mod monitoring;
+pub mod navigation;
 pub mod outline;
 pub mod packages;
 pub mod reading;

@@ -5,6 +5,7 @@ mod code;
 mod documents;
 mod git;
 mod monitoring;
+mod navigation;
 mod repository;
 mod transport;
 mod unit;

@@ -60,7 +60,9 @@ impl<'a> Summary<'a> {
 pub fn list(app: &App, printer: &Printer) -> Result<Exit> {
     let registry = app.whole_registry(&app.settings()?)?;
     app.skipped.iter().for_each(|error| to_stderr(&format!("warn: {error}")));
-    let plugins: Vec<_> = registry.plugins().iter().map(|plugin| Summary::of(plugin, &registry)).collect();
+    let mut plugins: Vec<_> = registry.plugins().iter().map(|plugin| Summary::of(plugin, &registry)).collect();
+    // The components of a family follow each other.
+    plugins.dedup_by_key(|plugin| plugin.name);
     let width = plugins.iter().map(|plugin| plugin.name.len()).max().unwrap_or_default();
     let rows = plugins.iter().map(|Summary { name, version, source, blocked, .. }| match blocked {
         None => format!("{name:width$}  {version:8} on   {source}"),
@@ -83,8 +85,10 @@ pub fn inspect(app: &App, printer: &Printer) -> Result<Exit> {
         }
     };
     let (manifest, summary) = (&plugin.manifest, Summary::of(plugin, &registry));
-    let tools = manifest
-        .tools
+    let is_sibling = |other: &Plugin| plugin.origin == Origin::BuiltIn && other.manifest.name == manifest.name;
+    let siblings = registry.tools().filter(|(other, _)| is_sibling(other) && other.digest != plugin.digest);
+    let own_tools: Vec<_> = manifest.tools.iter().chain(siblings.map(|(_, tool)| tool)).collect();
+    let tools = own_tools
         .iter()
         .map(|tool| format!("{}: {}", tool.name, tool.action_names().cloned().collect::<Vec<_>>().join(", ")));
     let settings = manifest.settings.iter().map(|setting| {
@@ -114,7 +118,7 @@ pub fn inspect(app: &App, printer: &Printer) -> Result<Exit> {
     );
     let data = json!({
         "plugin": summary,
-        "tools": manifest.tools.iter().map(|tool| &tool.name).collect::<Vec<_>>(),
+        "tools": own_tools.iter().map(|tool| &tool.name).collect::<Vec<_>>(),
         "commands": manifest.commands.iter().map(|command| &command.name).collect::<Vec<_>>(),
         "settings": manifest.settings,
         "grant": plugin.grant,

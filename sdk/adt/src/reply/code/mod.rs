@@ -23,7 +23,7 @@ pub struct Position {
 
 impl Position {
     /// The `start` or `end` of a fragment such as `#start=15,24;end=15,50`. The column may be absent.
-    fn in_uri(uri: &str, which: &str) -> Option<Self> {
+    pub(crate) fn in_uri(uri: &str, which: &str) -> Option<Self> {
         let (_, fragment) = uri.split_once('#')?;
         let numbers = fragment.split(';').find_map(|pair| pair.strip_prefix(which)?.strip_prefix('='))?;
         let (line, column) = numbers.split_once(',').unwrap_or((numbers, "0"));

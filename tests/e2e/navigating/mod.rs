@@ -1,0 +1,72 @@
+//! SAPSearch, SAPNavigate and SAPContext.
+
+mod cursor;
+mod deps;
+mod family;
+mod impact;
+mod manual;
+mod relations;
+mod search;
+mod structure;
+mod usages;
+
+use adtbox_sim::{Fault, FaultAction, LoggedRequest, Options, Profile};
+use serde_json::Value;
+
+use crate::support::{Env, Run};
+
+const DENIED: &str = "POLICY_DENIED";
+const INVALID: &str = "INVALID_ARGUMENT";
+const UNAVAILABLE: &str = "CAPABILITY_NOT_AVAILABLE";
+const UNREADABLE: &str = "SAP_INVALID_RESPONSE";
+
+fn on(profile: Profile) -> Env {
+    Env::with(Options { profile, ..Options::default() })
+}
+
+fn navigate(env: &Env, action: &str, mut arguments: Value) -> Run {
+    arguments["action"] = action.into();
+    env.call("SAPNavigate", arguments)
+}
+
+fn context(env: &Env, action: &str, mut arguments: Value) -> Run {
+    arguments["action"] = action.into();
+    env.call("SAPContext", arguments)
+}
+
+/// A call that prints its text.
+fn printed(env: &Env, tool: &str, arguments: Value) -> Run {
+    env.run(&["call", tool, "--json", &arguments.to_string()])
+}
+
+fn under_policy(env: Env, policy: &str) -> Env {
+    let file = env.write("team.toml", policy);
+    env.set("ADTBOX_POLICY", file)
+}
+
+/// From now on, SAP answers this, and only this, differently.
+fn answer(env: &Env, needle: &str, action: FaultAction) {
+    env.sap.clear_faults();
+    env.sap.inject(Fault::on("*", needle, action));
+}
+
+fn sent(env: &Env, needle: &str) -> Vec<LoggedRequest> {
+    env.sap.requests().into_iter().filter(|request| request.path.contains(needle)).collect()
+}
+
+#[track_caller]
+fn column<'a>(rows: &'a Value, field: &str) -> Vec<&'a str> {
+    rows.as_array().unwrap().iter().map(|row| row[field].as_str().unwrap()).collect()
+}
+
+fn add_class(env: &Env, name: &str, additions: &str, public: &str) {
+    let source = format!(
+        "CLASS {name} DEFINITION PUBLIC {additions}.\n  PUBLIC SECTION.\n    {public}\n  PRIVATE SECTION.\n    \
+         DATA secret TYPE i.\nENDCLASS.\nCLASS {name} IMPLEMENTATION.\nENDCLASS.\n"
+    );
+    env.sap.add_source_object("CLAS/OC", name, "$TMP", &source);
+}
+
+fn add_view(env: &Env, name: &str, query: &str) {
+    env.sap.add_source_object("DDLS/DF", name, "$TMP", &format!("define view entity {name} as {query} {{ key a }}"));
+}
