@@ -66,7 +66,11 @@ impl App {
         runtime.facts_dir = settings.cache_dir().filter(|_| demo.is_none()).map(|folder| folder.join("systems"));
         let warnings = settings.warnings().into_iter().chain(self.skipped.iter().map(Error::to_string));
         warnings.for_each(|warning| audit.remark(Level::Warn, &warning));
-        Ok(Running { dispatcher: Dispatcher::new(registry, runtime, audit.clone()), audit, _demo: demo })
+        let dispatcher = Dispatcher::new(registry, runtime, audit.clone());
+        if let Some(summary) = dispatcher.data_policy_summary().filter(|_| purpose == Purpose::Serving) {
+            audit.remark(Level::Info, &summary);
+        }
+        Ok(Running { dispatcher, audit, _demo: demo })
     }
 }
 

@@ -9,7 +9,7 @@ use crate::{Approved, Classified, Effects, Layer, Placement, RouteOwner, Target,
 
 #[derive(Clone, Debug)]
 pub struct Authority {
-    layers: Vec<Layer>,
+    pub(crate) layers: Vec<Layer>,
     dry_run: bool,
 }
 
@@ -81,6 +81,7 @@ impl Authority {
         let Classified { request, effects, conduct, owner, targets, transport } = classified;
         self.check_effects(effects)?;
         self.check_route(owner, effects)?;
+        self.refuse_unscreened(&request)?;
         self.check_features(git_backend(&request.path).as_slice())?;
         for target in &targets {
             let unknown =

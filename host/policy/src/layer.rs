@@ -7,7 +7,8 @@ use adtbox_adt::{Error, Result, code};
 
 use crate::git::{HostPattern, RemoteHost};
 use crate::{
-    Effect, Effects, Family, PackageAllowlist, Placement, Profile, RouteOwner, Scopes, TransportAllowlist, denial,
+    Effect, Effects, Family, PackageAllowlist, Placement, Profile, RouteOwner, Scopes, SourceLists, TransportAllowlist,
+    denial,
 };
 
 /// The five switches of whoever runs adtbox. All are off by default.
@@ -57,6 +58,7 @@ pub struct Layer {
     pub(crate) transports: TransportAllowlist,
     /// If present, the only Git servers that SAP may be sent to.
     pub(crate) hosts: Option<Vec<HostPattern>>,
+    pub(crate) data_sources: SourceLists,
     features: Vec<(&'static str, FeatureMode)>,
 }
 
@@ -100,7 +102,7 @@ impl Layer {
 
     fn unbounded(source: Source) -> Self {
         let (packages, transports) = (PackageAllowlist::all(), TransportAllowlist::default());
-        Self { source, packages, transports, hosts: None, features: Vec::new() }
+        Self { source, packages, transports, hosts: None, data_sources: SourceLists::default(), features: Vec::new() }
     }
 
     #[must_use]

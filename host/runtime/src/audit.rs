@@ -74,6 +74,15 @@ pub enum Event<'a> {
         operation: &'a str,
         reason: &'a str,
     },
+    DataResponseLimited {
+        tool: &'a str,
+        limit_bytes: usize,
+        /// At least this many, since the rest of a reply is not read.
+        observed_bytes: usize,
+        endpoint_family: &'a str,
+        queue_wait_ms: u128,
+    },
+    DataSourcePolicyDecision(crate::data::Decision<'a>),
     /// A line from a plugin, or a remark of the host.
     Log {
         plugin_name: Option<&'a str>,

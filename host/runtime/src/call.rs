@@ -15,6 +15,7 @@ use tokio::time::Instant;
 
 use crate::audit::{Audit, Event, Level};
 use crate::changes::Preview;
+use crate::data::DataBudget;
 use crate::git::Logons;
 use crate::journal::Recorder;
 use crate::ledger::Ledger;
@@ -66,13 +67,14 @@ pub(crate) struct Scope {
     pub preview: Mutex<Preview>,
     pub reviewed: Reviewed,
     pub entry: Recorder,
+    pub data: DataBudget,
     requests: AtomicUsize,
 }
 
 impl Scope {
     pub fn new(system: Option<Arc<System>>, audit: Audit, limits: Limits, progress: Option<ProgressSink>) -> Self {
-        let (locks, ledger, preview, reviewed, entry, requests) = Default::default();
-        Self { system, audit, limits, progress, locks, ledger, preview, reviewed, entry, requests }
+        let (locks, ledger, preview, reviewed, entry, data, requests) = Default::default();
+        Self { system, audit, limits, progress, locks, ledger, preview, reviewed, entry, data, requests }
     }
 
     pub fn system(&self) -> Result<&System> {

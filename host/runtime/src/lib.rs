@@ -8,6 +8,7 @@ mod call;
 mod capability;
 mod chain;
 mod changes;
+mod data;
 mod dispatcher;
 mod features;
 mod files;

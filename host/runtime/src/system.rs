@@ -2,6 +2,7 @@
 
 use std::io::BufReader;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use adtbox_adt::reply::{Collection, Component, SessionInfo};
 use adtbox_adt::{Error, Request, Response, Result, code};
@@ -9,7 +10,7 @@ use adtbox_sap::{Connection, ConnectionSettings};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
-use tokio::sync::OnceCell;
+use tokio::sync::{OnceCell, Semaphore};
 
 use crate::call::Call;
 use crate::features::Probed;
@@ -29,6 +30,8 @@ pub enum SystemType {
 pub(crate) struct System {
     pub connection: Connection,
     pub hierarchy: Hierarchy,
+    /// One for each call that holds table rows.
+    pub data_slots: Arc<Semaphore>,
     pub probed: Probed,
     pub kind: SystemType,
     cache_dir: Option<PathBuf>,
@@ -47,6 +50,7 @@ struct Stored<T> {
 impl System {
     pub fn new(settings: ConnectionSettings, kind: SystemType, cache_dir: Option<PathBuf>) -> Self {
         Self {
+            data_slots: Arc::new(Semaphore::new(settings.data.max_concurrent)),
             connection: Connection::new(settings),
             hierarchy: Hierarchy::default(),
             probed: Probed::default(),

@@ -1,8 +1,10 @@
 //! One request and its reply on the wire. No retry is decided here.
 
 use std::fmt::Write;
+use std::io::{self, Read};
 use std::time::{Duration, Instant};
 
+use adtbox_adt::reply::data::is_preview;
 use adtbox_adt::{Error, Response, Result, code, percent_encode};
 use adtbox_policy::{Approved, Conduct, GCTS, git_backend};
 use reqwest::header::{HeaderMap, HeaderValue, SET_COOKIE};
@@ -119,7 +121,10 @@ impl Connection {
         for cookie in headers.get_all(SET_COOKIE).iter().filter_map(|value| value.to_str().ok()) {
             attempt.session.receive_cookie(cookie);
         }
-        let (status, limit) = (received.status().as_u16(), self.settings.max_response_bytes);
+        let (status, mut limit) = (received.status().as_u16(), self.settings.max_response_bytes);
+        if is_preview(&attempt.approved.request().path) {
+            limit = limit.min(self.settings.data.max_bytes);
+        }
         let mut body = Vec::new();
         // The page of a 401 is not read: failing on it would hide the rejection, and the password would be sent again.
         while status != 401
@@ -191,8 +196,16 @@ impl Connection {
         if method.is_safe() {
             return builder;
         }
+        let mut body = request.body.clone();
+        if settings.data.gzip_bodies
+            && is_preview(&request.path)
+            && !body.is_empty()
+            && let Ok(packed) = gzip(&body)
+        {
+            (builder, body) = (builder.header("content-encoding", "gzip"), packed);
+        }
         // Some gateways refuse a POST without a length, even an empty one.
-        builder.header("content-length", HeaderValue::from(request.body.len())).body(request.body.clone())
+        builder.header("content-length", HeaderValue::from(body.len())).body(body)
     }
 
     /// Turns a failed logon into an error, so that a logon page is never passed on as content.
@@ -252,4 +265,9 @@ impl Connection {
         Error::new(code::SAP_AUTH_ERROR, format!("SAP redirects to {origin}, and adtbox follows no redirect"))
             .with_hint("for single sign-on, give cookies in SAP_COOKIE_FILE or set SAP_DISABLE_SAML=true; otherwise correct SAP_URL")
     }
+}
+
+fn gzip(body: &[u8]) -> io::Result<Vec<u8>> {
+    let mut packed = Vec::new();
+    flate2::read::GzEncoder::new(body, flate2::Compression::default()).read_to_end(&mut packed).map(|_| packed)
 }

@@ -16,7 +16,7 @@ pub use client::{install_cryptography, read_certificates};
 pub use connection::Connection;
 pub use exchange::{Exchange, Observer};
 pub use session::Context;
-pub use settings::{ConnectionSettings, Cookies, NamedFile, Proxies, Tls};
+pub use settings::{ConnectionSettings, Cookies, DataSettings, NamedFile, Proxies, Tls};
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 

@@ -26,6 +26,18 @@ pub struct ConnectionSettings {
     pub long_timeout: Duration,
     pub max_concurrent: usize,
     pub max_response_bytes: usize,
+    pub data: DataSettings,
+}
+
+/// For SAP's data preview.
+#[derive(Clone, Copy, Debug)]
+pub struct DataSettings {
+    /// Some web application firewalls refuse a body that reads as SQL.
+    pub gzip_bodies: bool,
+    /// For all replies of one call together.
+    pub max_bytes: usize,
+    /// The calls that may hold rows at one time.
+    pub max_concurrent: usize,
 }
 
 #[derive(Clone, Debug, Default)]

@@ -79,6 +79,16 @@ pub mod code {
         INVALID_ARGUMENT,
         /// The gate refused. The message names the layer that did.
         POLICY_DENIED,
+        /// A query reads a blocked data source, itself or through a view, or one that is not among those allowed.
+        DATA_SOURCE_BLOCKED,
+        /// Data sources are blocked, and SAP's metadata does not prove what a query would read.
+        DATA_LINEAGE_UNRESOLVED,
+        /// A statement is not one SELECT that can reach SAP unchanged, or has a form that hides what it reads.
+        DATA_SQL_UNSUPPORTED,
+        /// Data sources are blocked, and this system does not offer the metadata to check a query.
+        DATA_POLICY_UNAVAILABLE,
+        /// A call's table rows are larger than `ARC1_MAX_DATAPREVIEW_RESPONSE_BYTES`.
+        DATA_RESPONSE_TOO_LARGE,
         /// SAP rejected the logon, or answered with a logon page.
         SAP_AUTH_ERROR,
         /// The session is in another SAP client than `SAP_CLIENT`.

@@ -30,6 +30,7 @@
 
 pub mod adt;
 pub mod context;
+pub mod data;
 pub mod declare;
 pub mod files;
 mod flatten;

@@ -25,6 +25,7 @@ mod xml;
 use std::io;
 use std::net::SocketAddr;
 
+pub use endpoints::data::DataSource;
 pub use endpoints::git::GIT_TOKEN;
 pub use endpoints::transports::ReleaseScript;
 pub use fault::{Fault, FaultAction};

@@ -130,7 +130,9 @@ impl Refusal {
             }
             Self::InvalidData(text) => Exception::new(400, "ExceptionInvalidData", &text).t100("00", "001", &[&text]),
             Self::AbapGit(status, text) => Exception::new(status, "", text),
-            Self::Preview(text) => Exception::new(400, "ExceptionDataPreviewGeneral", text),
+            Self::Preview(text) => {
+                Exception::new(400, "ExceptionDataPreviewGeneral", &text).t100("ADT_DATAPREVIEW_MSG", "004", &[&text])
+            }
             Self::UriNotMapped(uri) => {
                 let text = format!("URI-Mapping cannot be performed due to invalid URI: {uri}");
                 Exception::new(if is_750 { 500 } else { 400 }, "uriMappingError", text).t100(

@@ -2,8 +2,8 @@
 
 use crate::Profile;
 use crate::endpoints::{
-    activation, atc, code, create, discovery, edit, formatter, git, metadata, monitoring, outline, packages, search,
-    source, transports, unit, versions,
+    activation, atc, code, create, data, discovery, edit, formatter, git, metadata, monitoring, outline, packages,
+    search, source, transports, unit, versions,
 };
 use crate::http::{Reply, Request, adt_segments, match_prefix};
 use crate::kinds::{self, ObjectType};
@@ -35,6 +35,7 @@ pub const AREAS: &[Area] = &[
     unit::AREA,
     atc::AREA,
     monitoring::AREA,
+    data::AREA,
     formatter::AREA,
     transports::AREA,
     git::AREA,
@@ -48,6 +49,7 @@ pub struct States {
     pub unit: unit::State,
     pub atc: atc::State,
     pub monitoring: monitoring::State,
+    pub data: data::State,
     pub formatter: formatter::State,
     pub transports: transports::State,
     pub git: git::State,

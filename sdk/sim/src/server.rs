@@ -1,6 +1,6 @@
 //! The HTTP server: its thread, the request log, latency and injected faults.
 
-use std::io;
+use std::io::{self, Read};
 use std::net::{Ipv4Addr, SocketAddr, TcpListener};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
@@ -12,6 +12,7 @@ use axum::handler::Handler;
 use axum::http::{StatusCode, request::Parts};
 use axum::response::{IntoResponse, Response};
 use axum::serve::ListenerExt;
+use flate2::read::GzDecoder;
 use futures_util::stream;
 use tokio::sync::oneshot;
 
@@ -101,7 +102,12 @@ async fn receive(State(shared): State<Arc<Shared>>, request: axum::extract::Requ
     let Ok(body) = axum::body::to_bytes(body, MAX_REQUEST_BYTES).await else {
         return StatusCode::PAYLOAD_TOO_LARGE.into_response();
     };
-    let request = to_request(&head, &body);
+    let mut unpacked = Vec::new();
+    let is_packed = head.headers.get("content-encoding").is_some_and(|coding| coding == "gzip");
+    if is_packed && GzDecoder::new(&body[..]).take(MAX_REQUEST_BYTES as u64).read_to_end(&mut unpacked).is_err() {
+        return StatusCode::BAD_REQUEST.into_response();
+    }
+    let request = to_request(&head, if is_packed { &unpacked } else { &body });
     let serial = shared.log().arrive(request.clone());
     let target = head.uri.to_string();
     let fault = shared.faults().iter_mut().find_map(|fault| fault.strike(&request.method, &target));

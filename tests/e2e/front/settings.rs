@@ -153,7 +153,6 @@ fn a_setting_that_is_not_built_stops_the_start_without_showing_its_value() {
         ("SAP_BTP_DESTINATION", "DEV"),
         ("SAP_PP_ENABLED", "true"),
         ("ARC1_MULTI_TARGET_ENDPOINTS", "true"),
-        ("SAP_BLOCKED_DATA_SOURCES", "USR02"),
         ("ARC1_API_KEYS", "hidden-value:viewer"),
         ("ARC1_MINIMAL_ERRORS", "true"),
     ] {

@@ -1,6 +1,7 @@
 //! `adtbox config show`: the effective policy, and where each value comes from. It shows no credential.
 
 use adtbox_adt::Result;
+use adtbox_policy::{SourceList, SourceLists};
 use clap::{Arg, Command};
 use serde_json::{Map, Value, json};
 
@@ -27,18 +28,23 @@ pub fn run(app: &App, printer: &Printer) -> Result<Exit> {
     settings.check_client()?;
     settings.url()?;
     let switches = policy.switches;
-    let rows: [(&str, Value, Origin); 9] = [
+    settings.data_settings()?;
+    let SourceLists { blocked, allowed } = &policy.data_sources;
+    let names = |list: &Option<SourceList>| Value::from_iter(list.iter().flat_map(SourceList::names));
+    let mut rows: Vec<(&str, Value, Origin)> = vec![
         ("allowWrites", switches.writes.into(), settings.origin(&table::ALLOW_WRITES)),
         ("allowDataPreview", switches.data_preview.into(), settings.origin(&table::ALLOW_DATA_PREVIEW)),
         ("allowFreeSQL", switches.free_sql.into(), settings.origin(&table::ALLOW_FREE_SQL)),
         ("allowTransportWrites", switches.transport_writes.into(), settings.origin(&table::ALLOW_TRANSPORT_WRITES)),
         ("allowGitWrites", switches.git_writes.into(), settings.origin(&table::ALLOW_GIT_WRITES)),
-        // A blocklist with entries stops the start.
-        ("blockedDataSources", json!([]), Origin::Default),
+        ("blockedDataSources", names(blocked), settings.origin(&table::BLOCKED_DATA_SOURCES)),
         ("allowedPackages", policy.packages.entries().into(), settings.origin(&table::ALLOWED_PACKAGES)),
         ("allowedTransports", policy.transports.entries().into(), settings.origin(&table::ALLOWED_TRANSPORTS)),
         ("denyActions", policy.denied.patterns().into(), settings.deny_origin()),
     ];
+    if allowed.is_some() {
+        rows.push(("allowedDataSources", names(allowed), settings.origin(&table::ALLOWED_DATA_SOURCES)));
+    }
     settings.warnings().iter().for_each(|warning| to_stderr(&format!("warn: {warning}")));
 
     for file in app.registry.organization().files() {
@@ -51,6 +57,6 @@ pub fn run(app: &App, printer: &Printer) -> Result<Exit> {
     if app.line.option("format") == Some("json") {
         return printer.json(&document).map(|()| Exit::Success);
     }
-    let lines = rows.map(|(name, value, origin)| format!("{name:22} = {:30} [{origin}]", value.to_string()));
-    printer.either(&lines.join("\n"), &document)
+    let lines = rows.iter().map(|(name, value, origin)| format!("{name:22} = {:30} [{origin}]", value.to_string()));
+    printer.either(&lines.collect::<Vec<_>>().join("\n"), &document)
 }

@@ -85,6 +85,7 @@ impl Settings {
             long_timeout: self.seconds(&table::LONG_TIMEOUT)?,
             max_concurrent: self.count(&table::MAX_CONCURRENT)?,
             max_response_bytes: self.count(&table::MAX_RESPONSE_BYTES)?,
+            data: self.data_settings()?,
         })
     }
 

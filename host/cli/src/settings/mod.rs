@@ -3,6 +3,7 @@
 //! A value that cannot be understood stops the start and names the setting.
 
 mod connection;
+mod data;
 mod dotenv;
 mod features;
 mod git;
@@ -29,8 +30,12 @@ use crate::grammar::CommandLine;
 use crate::plugins::{system_folder, user_folder};
 
 const DOTENV: &str = ".env";
-const OPEN_WHEN_BLANK: &[&str] =
-    &[table::DENY_ACTIONS.name, table::ALLOWED_TRANSPORTS.name, "SAP_BLOCKED_DATA_SOURCES"];
+const OPEN_WHEN_BLANK: &[&str] = &[
+    table::DENY_ACTIONS.name,
+    table::ALLOWED_TRANSPORTS.name,
+    table::BLOCKED_DATA_SOURCES.name,
+    table::ALLOWED_DATA_SOURCES.name,
+];
 const MAX_FILE_BYTES: u64 = 1 << 20;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use adtbox_adt::Result;
 use adtbox_adt::reply::features::FeatureMode;
-use adtbox_policy::{DenyList, Layer, PackageAllowlist, PluginSwitches, Switches, TransportAllowlist};
+use adtbox_policy::{DenyList, Layer, PackageAllowlist, PluginSwitches, SourceLists, Switches, TransportAllowlist};
 use adtbox_runtime::Registry;
 
 use super::{Origin, Settings, read_text, table};
@@ -15,6 +15,7 @@ pub struct Policy {
     pub packages: PackageAllowlist,
     pub transports: TransportAllowlist,
     pub denied: DenyList,
+    pub data_sources: SourceLists,
     features: Vec<(&'static str, FeatureMode)>,
 }
 
@@ -22,6 +23,7 @@ impl Policy {
     pub fn ceiling(&self) -> Layer {
         Layer::server(self.switches, self.packages.clone(), self.transports.clone())
             .with_plugin_switches(self.plugin_switches)
+            .with_data_sources(self.data_sources.clone())
             .with_features(self.features.clone())
     }
 }
@@ -60,6 +62,7 @@ impl Settings {
             transports: TransportAllowlist::parse(self.list(&table::ALLOWED_TRANSPORTS))
                 .map_err(invalid(&table::ALLOWED_TRANSPORTS))?,
             denied,
+            data_sources: self.data_sources()?,
             features: self.feature_modes()?,
         })
     }

@@ -9,10 +9,6 @@ const OFF: &[&str] = &["false", "0"];
 
 /// Settings for what adtbox lacks, each with the values that ask for nothing and are accepted.
 pub const UNSUPPORTED: &[(&str, &[&str])] = &[
-    ("SAP_BLOCKED_DATA_SOURCES", &[]),
-    ("SAP_GZIP_DATAPREVIEW_BODY", OFF),
-    ("ARC1_MAX_DATAPREVIEW_RESPONSE_BYTES", &[]),
-    ("ARC1_MAX_CONCURRENT_DATA_RESULTS", &[]),
     ("SAP_CHECK_BEFORE_WRITE", OFF),
     ("ARC1_CACHE", &["auto", "none"]),
     ("ARC1_CACHE_FILE", &[]),

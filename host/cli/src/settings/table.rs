@@ -143,6 +143,18 @@ settings! {
         /// (starting with `/`, `./`, `../`, `~/` or a drive letter).
         DENY_ACTIONS = "SAP_DENY_ACTIONS";
     }
+    "Data" {
+        /// Tables and CDS entities that no query may read, itself or through a view: exact names, with commas.
+        BLOCKED_DATA_SOURCES = "SAP_BLOCKED_DATA_SOURCES";
+        /// If set, the only tables and CDS entities that a query may name: exact names, with commas.
+        ALLOWED_DATA_SOURCES = "ADTBOX_ALLOWED_DATA_SOURCES";
+        /// The size of all table rows that SAP sends for one call, as decompressed XML.
+        MAX_DATA_BYTES = "ARC1_MAX_DATAPREVIEW_RESPONSE_BYTES".default("2097152");
+        /// Calls that may hold table rows at one time. Others wait in their order of arrival.
+        MAX_CONCURRENT_DATA = "ARC1_MAX_CONCURRENT_DATA_RESULTS".default("2");
+        /// Compress each statement, for a web application firewall that refuses SQL in a request.
+        GZIP_DATA_BODY = "SAP_GZIP_DATAPREVIEW_BODY".default("false");
+    }
     "Features" {
         /// `on` or `off` is what the probe reports for RAP and CDS, without asking SAP. `auto` asks.
         FEATURE_RAP = "SAP_FEATURE_RAP".default("auto");

@@ -9,7 +9,7 @@ use toml::de::{DeTable, DeValue};
 
 use super::{Allowed, PluginLimits, PluginRules, PolicyFile};
 use crate::git::HostPattern;
-use crate::{Effect, Effects, Family, Layer, PackageAllowlist, TransportAllowlist};
+use crate::{Effect, Effects, Family, Layer, PackageAllowlist, SourceList, SourceLists, TransportAllowlist};
 
 /// The keys of `[plugins]`. Every other name there is a plugin's table.
 pub const PLUGIN_KEYS: &[&str] = &["disabled", "allowed", "require-signature", "trusted-keys"];
@@ -19,6 +19,8 @@ const RULE_KEYS: &[&str] = &[
     "packages",
     "transports",
     "routes",
+    "blocked-sources",
+    "allowed-sources",
     "max-seconds",
     "max-memory-bytes",
     "max-requests",
@@ -32,7 +34,7 @@ pub(super) fn policy_file(name: &str, text: &str) -> Result<PolicyFile> {
     let file = File { name, text };
     let root = DeTable::parse(text).map_err(|error| file.error(error.span().unwrap_or_default(), error.message()))?;
     let root = Table { file: &file, entries: Some(root.get_ref()) }
-        .with_keys(&["version", "plugins", "effects", "writes", "git"])?;
+        .with_keys(&["version", "plugins", "effects", "writes", "git", "data"])?;
     if root.count("version")?.is_some_and(|version| version != 1) {
         return Err(root.error_at("version", "this adtbox reads only `version = 1`"));
     }
@@ -48,6 +50,7 @@ pub(super) fn policy_file(name: &str, text: &str) -> Result<PolicyFile> {
     let allowed_effects = Effect::ALL.into_iter().filter(|effect| !denied.contains(*effect)).collect();
     let mut for_all = Layer::organization(name, "writes", allowed_effects, disabled.clone(), true);
     for_all.hosts = root.table("git")?.with_keys(&["hosts"])?.list("hosts", HostPattern::parse)?;
+    for_all.data_sources = root.table("data")?.with_keys(&["blocked-sources", "allowed-sources"])?.sources("data")?;
     let policy = PolicyFile {
         name: name.to_owned(),
         for_all: root.table("writes")?.with_keys(&["packages", "transports"])?.bound(for_all)?,
@@ -86,15 +89,11 @@ fn plugin_rules(name: &str, table: &Table) -> Result<PluginRules> {
         .map(|listed| if listed == Effects::NONE { listed } else { listed.with(Effect::Read) });
     let effects = listed.unwrap_or_else(|| Effect::ALL.into_iter().collect());
     let routes = table.boolean("routes")?.unwrap_or(true);
+    let path = format!("plugins.{name}");
+    let layer = Layer::organization(table.file.name, &path, effects, Vec::new(), routes);
     Ok(PluginRules {
         enabled: table.boolean("enabled")?.unwrap_or(true),
-        layer: table.bound(Layer::organization(
-            table.file.name,
-            &format!("plugins.{name}"),
-            effects,
-            Vec::new(),
-            routes,
-        ))?,
+        layer: table.bound(layer)?.with_data_sources(table.sources(&path)?),
         limits: PluginLimits {
             seconds: table.count("max-seconds")?,
             memory_bytes: table.count("max-memory-bytes")?,
@@ -219,6 +218,15 @@ impl<'a> Table<'a> {
             Some(effect) => Err(self.error_at(key, &format!("`{key}` is for changes, and `{effect}` makes none"))),
             None => Ok(effects),
         }
+    }
+
+    /// `path` is this table's, for refusals.
+    fn sources(&self, path: &str) -> Result<SourceLists> {
+        let list = |key: &str| {
+            let set_by = format!("`{path}.{key}` in the policy {}", self.file.name);
+            Ok(self.list(key, SourceList::entry)?.map(|names| SourceList::new(set_by, names)))
+        };
+        Ok(SourceLists { blocked: list("blocked-sources")?, allowed: list("allowed-sources")? })
     }
 
     /// Gives the layer this table's `packages` and `transports`.

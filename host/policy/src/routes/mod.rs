@@ -2,6 +2,7 @@
 
 mod atc;
 mod code;
+mod data;
 mod formatter;
 mod git;
 mod manage;
@@ -66,6 +67,7 @@ pub fn all() -> impl Iterator<Item = &'static Route> {
         unit::ROUTES,
         atc::ROUTES,
         monitoring::ROUTES,
+        data::ROUTES,
         formatter::ROUTES,
         transport::ROUTES,
         git::ROUTES,

@@ -41,6 +41,9 @@ async fn read(call: &Call, routes: &[ExtraRoute], request: Request) -> Result<Re
     if classified.effects().mutates() {
         return call.gated(Err(Error::new(code::POLICY_DENIED, "only reads may be sent concurrently")));
     }
+    if classified.reads_rows() {
+        return call.send_for_rows(classified).await;
+    }
     fetch(call, &call.approve_plain(classified)?).await
 }
 
@@ -54,6 +57,9 @@ async fn fetch(call: &Call, approved: &Approved) -> Result<Response> {
 async fn send(call: &Call, routes: &[ExtraRoute], request: Request) -> Result<Response> {
     let step = format!("{:.10} {:.200}", request.method, request.path.to_string());
     let classified = call.classify_own(request, routes)?;
+    if classified.reads_rows() {
+        return call.send_for_rows(classified).await;
+    }
     let change = classified.effects().mutates().then(|| change_of(&step, classified.request()));
     let approved = call.approve_placed(classified).await;
     // In a dry run, the gate refuses a mutation only after all its other checks.

@@ -2,6 +2,7 @@
 
 mod adt;
 mod context;
+mod data;
 mod files;
 mod git;
 mod objects;

@@ -100,6 +100,7 @@ const ALL_PACKAGES: &str = "changes in every package that the settings and polic
 const INTERFACES: &[(&str, &str)] = &[
     ("adt", "send requests to SAP, within its effects"),
     ("context", "log, report progress, and read the clock and its own settings"),
+    ("data", "read table rows, within its effects and the lists of data sources"),
     ("files", "read and write the files and folders that you name to one of its commands"),
     ("git", "have SAP contact Git remotes, within its effects and with your logon for them, which it never sees"),
     ("objects", "have objects locked and changed, within its effects"),

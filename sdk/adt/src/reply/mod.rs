@@ -3,6 +3,7 @@
 mod activation;
 pub mod atc;
 pub mod code;
+pub mod data;
 pub mod document;
 mod exception;
 mod feature_toggle;

@@ -4,6 +4,7 @@ pub mod activation;
 pub mod atc;
 pub mod code;
 pub mod create;
+pub mod data;
 pub mod discovery;
 pub mod edit;
 pub mod formatter;

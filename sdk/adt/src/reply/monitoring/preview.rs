@@ -2,9 +2,8 @@
 
 use std::collections::HashMap;
 
-use crate::{AdtPath, Error, Request, Response, Result};
-
-const NAMESPACE: &str = "http://www.sap.com/adt/dataPreview";
+use crate::reply::data::{Table, select_request};
+use crate::{Request, Response, Result};
 
 /// Values by column name, without their padding.
 pub type Row = HashMap<String, String>;
@@ -18,26 +17,12 @@ pub struct TablePreview;
 
 impl TablePreview {
     pub fn request(select: String, rows: u32) -> Request {
-        Request::post(AdtPath::new("datapreview/freestyle"))
-            .query("rowNumber", rows)
-            .accept("application/xml, application/vnd.sap.adt.datapreview.table.v1+xml")
-            .body("text/plain; charset=utf-8", select)
+        select_request(select, rows)
     }
 
-    /// SAP sends the table column by column, and its `totalRows` says nothing about them.
     pub fn parse(response: Response) -> Result<Vec<Row>> {
-        let table = response.xml()?.expecting(NAMESPACE, "tableData")?;
-        let mut rows = None;
-        for column in table.children("columns") {
-            let values = column.select("dataSet/data");
-            let rows = rows.get_or_insert_with(|| vec![Row::new(); values.len()]);
-            let name = column.child("metadata").and_then(|metadata| metadata.attribute(NAMESPACE, "name"));
-            let name = name.filter(|_| values.len() == rows.len());
-            let name = name.ok_or_else(|| Error::invalid_response("a column has no name, or another length"))?;
-            for (row, value) in rows.iter_mut().zip(values) {
-                row.insert(name.to_owned(), value.text.trim().to_owned());
-            }
-        }
-        Ok(rows.unwrap_or_default())
+        let table = Table::parse(response)?;
+        let rows = table.rows().map(|row| row.cells().map(|(it, value)| (it.name.clone(), value.trim().to_owned())));
+        Ok(rows.map(Iterator::collect).collect())
     }
 }

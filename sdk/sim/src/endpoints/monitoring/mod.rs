@@ -1,6 +1,5 @@
 //! What a running system records: dumps, traces, messages and logs. All of it is scripted.
 
-mod authorization;
 mod dumps;
 mod gateway;
 pub mod odata;
@@ -35,7 +34,6 @@ pub const AREA: Area = Area {
         ("GET", "runtime/traces/abaptraces/*/dbAccesses", profiler::db_accesses),
         ("GET", "st05/trace/state", sql_trace::state),
         ("GET", "st05/trace/directory", sql_trace::directory),
-        ("POST", "datapreview/freestyle", authorization::select),
     ],
     commands: &[
         ("POST", "runtime/traces/abaptraces/parameters", trace_requests::store_parameters),
