@@ -3,6 +3,7 @@
 
 mod atc;
 mod authoring;
+mod data;
 mod diagnosing;
 mod front;
 mod git;

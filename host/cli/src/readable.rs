@@ -6,7 +6,9 @@ use serde_json::{Map, Value};
 pub fn readable(block: &str) -> Option<String> {
     let json: Value =
         serde_json::from_str(block).ok().filter(|_| block.starts_with(['[', '{']) && !block.contains('\n'))?;
-    let rows: Option<Vec<_>> = json.as_array().and_then(|items| items.iter().map(Value::as_object).collect());
+    let table_rows = json.as_object().filter(|fields| fields.keys().eq(["columns", "rows"])).map(|it| &it["rows"]);
+    let rows: Option<Vec<_>> =
+        table_rows.unwrap_or(&json).as_array().and_then(|items| items.iter().map(Value::as_object).collect());
     rows.and_then(|rows| table(&rows)).or_else(|| serde_json::to_string_pretty(&json).ok())
 }
 

@@ -2,7 +2,7 @@
 
 use adtbox_adt::{Error, Result};
 use adtbox_manifest::{Action, Arguments, Tool};
-use adtbox_policy::{Authority, DenyList, Effect, Effects, Family, Layer, RouteOwner};
+use adtbox_policy::{Authority, DenyList, Effect, Effects, Family, Layer, RouteOwner, SourceList};
 use serde::Serialize;
 
 use crate::git::takes_logon;
@@ -38,6 +38,11 @@ pub struct Verdict {
     /// The Git servers that the layer allows, for an action that can send SAP to one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub hosts: Option<Vec<String>>,
+    /// For an action that reads table rows, the layer's lists of data sources.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub allowed_sources: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub blocked_sources: Option<Vec<String>>,
     /// Why the layer would refuse some requests of an action that it lets start.
     pub closed_routes: Vec<String>,
 }
@@ -82,6 +87,8 @@ impl Admission<'_> {
             packages: None,
             transports: None,
             hosts: None,
+            allowed_sources: None,
+            blocked_sources: None,
             closed_routes: Vec::new(),
         };
         let kind = if plugin.origin == Origin::BuiltIn { "family" } else { "plugin" };
@@ -95,6 +102,10 @@ impl Admission<'_> {
         let narrowing =
             |entries: Vec<String>| Some(entries).filter(|entries| has_targets && entries.iter().all(|it| it != "*"));
         let has_remote = plugin.reaches_git() && (effects.contains(Effect::Git) || takes_logon(action));
+        let reads_rows = effects.contains(Effect::Data) || effects.contains(Effect::Sql);
+        let sources = |list: &Option<SourceList>| {
+            list.as_ref().filter(|_| reads_rows).map(|list| list.names().map(String::from).collect::<Vec<_>>())
+        };
         // A pull writes on a route of the Git family.
         let routed = effects.iter().filter(|effect| *effect != Effect::Write || !effects.contains(Effect::Git));
         let families = routed.filter_map(|effect| Family::parse(effect.as_str())).map(RouteOwner::Family);
@@ -105,6 +116,8 @@ impl Admission<'_> {
             packages: narrowing(layer.packages().entries()),
             transports: narrowing(layer.transports().entries()).filter(|entries| !entries.is_empty()),
             hosts: layer.hosts().filter(|_| has_remote),
+            allowed_sources: sources(&layer.data_sources().allowed),
+            blocked_sources: sources(&layer.data_sources().blocked),
             closed_routes: owners
                 .iter()
                 .filter_map(|owner| Some(layer.check_route(*owner, effects).err()?.message))

@@ -5,6 +5,7 @@ mod diff;
 mod drafts;
 mod function_group;
 mod package;
+mod rows;
 mod search;
 mod source;
 mod syntax;
@@ -31,6 +32,8 @@ const READ: Tool = Tool::new(
         versions::VERSIONS,
         versions::VERSION_SOURCE,
         syntax::SYNTAX,
+        rows::TABLE_QUERY,
+        rows::TABLE_CONTENTS,
         system::SYSTEM,
         system::COMPONENTS,
     ],

@@ -95,9 +95,17 @@ fn in_full(Decision { tool, action, decided_by, layers, .. }: &Decision) -> Stri
 }
 
 fn bounds(verdict: &Verdict) -> Option<String> {
-    let lists = [("packages", &verdict.packages), ("transports", &verdict.transports), ("Git hosts", &verdict.hosts)];
+    let lists = [
+        ("packages", &verdict.packages),
+        ("transports", &verdict.transports),
+        ("Git hosts", &verdict.hosts),
+        ("data sources", &verdict.allowed_sources),
+    ];
     let lists = lists.iter().filter_map(|(what, list)| Some(format!("only {what} [{}]", list.as_ref()?.join(", "))));
-    let parts: Vec<_> =
-        lists.chain(verdict.closed_routes.iter().map(|why| format!("not on every route ({why})"))).collect();
+    let blocked = verdict.blocked_sources.iter().map(|names| format!("not the data sources [{}]", names.join(", ")));
+    let parts: Vec<_> = lists
+        .chain(blocked)
+        .chain(verdict.closed_routes.iter().map(|why| format!("not on every route ({why})")))
+        .collect();
     (!parts.is_empty()).then(|| parts.join(" and "))
 }

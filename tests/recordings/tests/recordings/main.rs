@@ -2,6 +2,7 @@
 
 mod atc;
 mod code;
+mod data;
 mod documents;
 mod git;
 mod monitoring;
