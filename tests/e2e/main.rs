@@ -11,6 +11,7 @@ mod governing;
 mod installing;
 mod linting;
 mod navigating;
+mod planning;
 mod review;
 mod sap;
 mod support;

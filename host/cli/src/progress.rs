@@ -20,6 +20,15 @@ impl Bar {
         io::stderr().is_terminal().then(|| Self(ProgressBar::hidden()))
     }
 
+    /// Wipes it away for good, since it would draw over a question.
+    pub fn clearer(&self) -> impl Fn() + Send + Sync + use<> {
+        let bar = self.0.clone();
+        move || {
+            bar.finish_and_clear();
+            bar.set_draw_target(ProgressDrawTarget::hidden());
+        }
+    }
+
     pub fn sink(&self) -> ProgressSink {
         let (bar, first) = (self.0.clone(), Once::new());
         Arc::new(move |Progress { done, total, message }| {

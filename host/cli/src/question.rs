@@ -7,6 +7,7 @@ use adtbox_adt::{Error, Result, code};
 use adtbox_runtime::{Confirmer, Question};
 
 use crate::grammar::CommandLine;
+use crate::progress::Bar;
 use crate::render::to_stderr;
 
 /// Passes on `--yes`, or on a yes typed at a terminal. What a pipe holds is no answer.
@@ -21,11 +22,13 @@ pub fn confirm(line: &CommandLine, question: &str, declined: &str) -> Result<()>
 }
 
 /// Shows a plan at the terminal, if there is one, and asks about it.
-pub fn confirmer() -> Option<Confirmer> {
+pub fn confirmer(bar: Option<&Bar>) -> Option<Confirmer> {
     if !io::stdin().is_terminal() {
         return None;
     }
-    Some(Arc::new(|Question { preview, system, .. }| {
+    let clear_bar = bar.map(Bar::clearer);
+    Some(Arc::new(move |Question { preview, system, .. }| {
+        clear_bar.iter().for_each(|clear| clear());
         // On a thread of its own, so that a signal still ends the call.
         let asking = tokio::task::spawn_blocking(move || {
             to_stderr(&format!("{preview}\n"));

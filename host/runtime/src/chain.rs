@@ -157,22 +157,32 @@ impl Link {
     }
 
     pub fn log_start(&self, tool: &str, args: &Arguments) -> Instant {
-        let event = Event::ToolCallStart { tool: &format!("{tool:.80}"), plugin_name: self.plugin_name(tool), args };
-        self.scope.audit.emit(Level::Info, &event);
-        Instant::now()
+        self.scope.log_start(tool, self.plugin_name(tool), args)
     }
 
     pub fn log_end(&self, tool: &str, started: Instant, result: Result<&Outcome, &Error>) {
+        self.scope.log_end(tool, self.plugin_name(tool), started, result);
+    }
+}
+
+impl Scope {
+    pub fn log_start(&self, tool: &str, plugin_name: Option<&str>, args: &Arguments) -> Instant {
+        let event = Event::ToolCallStart { tool: &format!("{tool:.80}"), plugin_name, args };
+        self.audit.emit(Level::Info, &event);
+        Instant::now()
+    }
+
+    pub fn log_end(&self, tool: &str, plugin_name: Option<&str>, started: Instant, result: Result<&Outcome, &Error>) {
         let error = result.err();
         let event = Event::ToolCallEnd {
             tool: &format!("{tool:.80}"),
-            plugin_name: self.plugin_name(tool),
+            plugin_name,
             duration_ms: started.elapsed().as_millis(),
             status: if error.is_some() { "error" } else { "success" },
             error_class: error.map(|error| &*error.code),
             error_message: error.map(|error| error.message.as_str()),
             result_size: result.ok().map(Outcome::text_size),
         };
-        self.scope.audit.emit(if error.is_some() { Level::Error } else { Level::Info }, &event);
+        self.audit.emit(if error.is_some() { Level::Error } else { Level::Info }, &event);
     }
 }

@@ -34,7 +34,7 @@ pub use dispatcher::{Console, Dispatcher, Invocation, RuntimeSettings, Terminal}
 pub use files::{Files, replace_file};
 pub use git::StoredLogon;
 pub use git::redaction::without_url_secrets;
-pub use journal::JournalSettings;
+pub use journal::{Entry, JournalSettings, Undo};
 pub use listing::ListedTool;
 pub use outcome::{Conclusion, Envelope, Outcome};
 pub use plugin::Plugin;

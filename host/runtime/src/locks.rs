@@ -85,9 +85,14 @@ impl Call {
         match locking.await.unwrap_or_else(|failure| Err(Error::new(code::INTERRUPTED, failure.to_string()))) {
             Ok(recording) => Ok((lock, recording)),
             Err(error) => {
+                let is_free = self.scope.release(&lock).await;
                 let error = Error { message: format!("lock {object}: {error}"), ..error };
+                if is_free && error.is(code::OUTCOME_UNKNOWN) {
+                    let message =
+                        format!("{error}. Its session has been ended, so no lock remains, and nothing was written");
+                    return Err(Error::new(code::SAP_CONNECTION_ERROR, message).with_hint("try again"));
+                }
                 self.scope.ledger.note_failure(&error);
-                self.scope.release(&lock).await;
                 Err(error)
             }
         }
@@ -143,8 +148,9 @@ impl Lock {
         let had_context = self.context.is_established();
         let (unlocked, object_deleted) = match std::mem::take(&mut *state) {
             State::Free => (Ok(()), false),
+            State::Unanswered if connection.end_context(&self.context, &scope.audit).await == Ok(true) => return Ok(()),
             State::Unanswered => {
-                (Err(Error::new(code::OUTCOME_UNKNOWN, "the lock request got no usable answer")), false)
+                return Err(Error::new(code::OUTCOME_UNKNOWN, "the lock request got no usable answer"));
             }
             State::Held { handle, object_deleted } => {
                 let request = Request::post(self.object.path()).query("_action", "UNLOCK").query("lockHandle", &handle);
@@ -159,7 +165,7 @@ impl Lock {
         // Otherwise the context would occupy SAP until it times out.
         let ended = connection.end_context(&self.context, &scope.audit).await;
         // SAP may refuse to unlock what no longer exists.
-        if object_deleted { unlocked.or(ended) } else { unlocked }
+        if object_deleted { unlocked.or(ended.map(drop)) } else { unlocked }
     }
 }
 
@@ -174,20 +180,21 @@ impl Scope {
         locked(&self.locks.0).iter().find(|lock| lock.object == *object).cloned()
     }
 
-    /// A failure goes into the ledger, so that it cannot displace the error of the write itself.
-    pub async fn release(self: &Arc<Self>, lock: &Arc<Lock>) {
+    /// Whether the lock is surely gone. A failure goes into the ledger, so that it cannot displace the error of
+    /// the write itself.
+    pub async fn release(self: &Arc<Self>, lock: &Arc<Lock>) -> bool {
         let (scope, own) = (self.clone(), lock.clone());
         // A task of its own: being cancelled, or running out of patience, must not stop the unlock.
         let unlocking = tokio::spawn(async move {
-            if let Err(error) = own.unlock(&scope).await {
-                scope.ledger.note_stranded_lock(format!("{} ({error})", own.object));
-            }
+            let unlocked = own.unlock(&scope).await;
+            unlocked.inspect_err(|error| scope.ledger.note_stranded_lock(format!("{} ({error})", own.object))).is_ok()
         });
-        let has_ended = tokio::time::timeout(RELEASE_LIMIT, unlocking).await.is_ok();
+        let ended = tokio::time::timeout(RELEASE_LIMIT, unlocking).await;
         locked(&self.locks.0).retain(|held| !Arc::ptr_eq(held, lock));
-        if !has_ended {
+        if ended.is_err() {
             self.ledger.note_stranded_lock(format!("{} (SAP has not answered)", lock.object));
         }
+        matches!(ended, Ok(Ok(true)))
     }
 
     pub async fn release_all(self: &Arc<Self>) {

@@ -97,20 +97,25 @@ impl Connection {
         self.send_on(&context.0, approved, observer).await
     }
 
-    /// SAP learns of the context with its first request.
+    /// The context begins with a token fetch, so it can be ended even if the reply to its lock is lost.
     pub async fn open_context(&self, observer: &dyn Observer) -> Result<Context> {
-        self.check_csrf(observer).await?;
-        Ok(Context::forked_from(&self.session))
+        self.prepare()?;
+        let context = Context::forked_from(&self.session);
+        if let Err(error) = self.token(&context.0, observer).await {
+            _ = self.end_context(&context, observer).await;
+            return Err(error);
+        }
+        Ok(context)
     }
 
-    /// Ends the context, which also frees any lock that is still in it.
-    pub async fn end_context(&self, context: &Context, observer: &dyn Observer) -> Result<()> {
+    /// Ends the context, which also frees any lock that is still in it. True if SAP has said so.
+    pub async fn end_context(&self, context: &Context, observer: &dyn Observer) -> Result<bool> {
         if !context.is_established() {
-            return Ok(());
+            return Ok(false);
         }
         let last =
             Session { secrets: Mutex::new(std::mem::take(&mut *locked(&context.0.secrets))), ..Session::default() };
-        self.send_on(&last, &SessionRequest::EndContext.approved(), observer).await.map(drop)
+        self.send_on(&last, &SessionRequest::EndContext.approved(), observer).await.map(|reply| reply.status < 300)
     }
 
     /// Logs on. After a 401 or 403, later requests fail without reaching SAP.
@@ -194,8 +199,6 @@ impl Connection {
                         ));
                     }
                     locked(&session.secrets).token = None;
-                    // A context has its token from the shared session, which would hand it to the next one too.
-                    locked(&self.session.secrets).token = None;
                 }
                 400 if is_session_gone(&response) => {
                     // Lock handles die with a context, so its requests are not repeated.

@@ -44,7 +44,8 @@ pub struct Context(pub(crate) Session);
 impl Context {
     /// Starts from the logged-on session, so that SAP sees no second logon.
     pub(crate) fn forked_from(session: &Session) -> Self {
-        Self(Session { secrets: Mutex::new(locked(&session.secrets).clone()), stateful: true, ..Session::default() })
+        let secrets = Secrets { jar: locked(&session.secrets).jar.clone(), token: None };
+        Self(Session { secrets: Mutex::new(secrets), stateful: true, ..Session::default() })
     }
 
     /// Whether SAP has acknowledged the context. Some systems before 7.51 never do.

@@ -12,6 +12,7 @@ use rmcp::service::{NotificationContext, RequestContext, SubscriptionContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde_json::{Value, json};
 
+use crate::confirmation::Asking;
 use crate::progress::with_progress;
 
 const INSTRUCTIONS: &str = "Tools for an SAP ABAP system. Find objects with SAPSearch, then read them with SAPRead. \
@@ -81,10 +82,13 @@ impl ServerHandler for Handler {
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         let (tool, arguments) = (request.name.into_owned(), request.arguments.unwrap_or_default());
-        let cancel = context.ct.clone();
-        let call =
-            |progress| self.dispatcher.call(Invocation { tool, arguments, cancel, progress, ..Invocation::default() });
-        Ok(tool_result(with_progress(&context, call).await).into())
+        let (cancel, asking) = (context.ct.clone(), Asking::default());
+        let confirmer = asking.confirmer(&context, request.input_responses);
+        let call = |progress| {
+            self.dispatcher.call(Invocation { tool, arguments, cancel, progress, confirmer, ..Invocation::default() })
+        };
+        let result = with_progress(&context, call).await;
+        Ok(asking.question().unwrap_or_else(|| tool_result(result).into()))
     }
 }
 

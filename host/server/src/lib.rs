@@ -1,5 +1,6 @@
 //! The MCP front end. It translates, and leaves every decision to the dispatcher.
 
+mod confirmation;
 mod handler;
 mod progress;
 mod stdio;

@@ -149,6 +149,8 @@ pub mod code {
         CONFIRMATION_REQUIRED,
         /// Policy allows the change only with the `planId` of a dry run.
         PLAN_REQUIRED,
+        /// The journal's entry has nothing that `undo` can take back.
+        NOT_UNDOABLE,
         /// A local file cannot be read or written.
         IO_ERROR,
     }

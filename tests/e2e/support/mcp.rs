@@ -15,8 +15,17 @@ pub struct Mcp {
 
 impl Mcp {
     pub fn connect(process: Running) -> Self {
-        let mut mcp = Self { process, handshake: Value::Null, unclaimed: Vec::new(), last_id: 0 };
-        let hello = json!({ "protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": { "name": "e2e", "version": "1" } });
+        Self::connect_with(process, json!({}))
+    }
+
+    /// For the protocol that has no handshake.
+    pub fn unconnected(process: Running) -> Self {
+        Self { process, handshake: Value::Null, unclaimed: Vec::new(), last_id: 0 }
+    }
+
+    pub fn connect_with(process: Running, capabilities: Value) -> Self {
+        let mut mcp = Self::unconnected(process);
+        let hello = json!({ "protocolVersion": "2025-06-18", "capabilities": capabilities, "clientInfo": { "name": "e2e", "version": "1" } });
         mcp.handshake = mcp.request("initialize", hello);
         mcp.notify("notifications/initialized", json!({}));
         mcp
@@ -52,7 +61,7 @@ impl Mcp {
 
     #[track_caller]
     pub fn result(&mut self, id: u64) -> Value {
-        let mut reply = self.receive(|message| message["id"] == id);
+        let mut reply = self.receive(|message| message["id"] == id && message["method"].is_null());
         assert!(reply["error"].is_null(), "{reply:#}");
         reply["result"].take()
     }

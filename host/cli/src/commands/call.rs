@@ -102,7 +102,7 @@ pub fn invoke(app: App, tool: String, mut arguments: Arguments, mut console: Opt
     }
     let bar = Bar::on_terminal();
     let progress = bar.as_ref().map(Bar::sink);
-    let confirmer = confirmer();
+    let confirmer = confirmer(bar.as_ref());
     let call = |cancel| {
         running.dispatcher.call(Invocation { tool, arguments, caller: None, cancel, progress, console, confirmer })
     };

@@ -4,12 +4,14 @@ mod call;
 mod config;
 pub mod declared;
 pub mod demo;
+mod history;
 mod plugin;
 mod policy;
 mod reference;
 mod serve;
 mod system_check;
 mod tools;
+mod undo;
 
 use adtbox_adt::Result;
 use adtbox_runtime::Registry;
@@ -37,6 +39,8 @@ pub fn grammar(registry: &Registry, is_needed: impl Fn(&str) -> bool) -> Vec<Com
         call::grammar(),
         tools::grammar(),
         serve::grammar(),
+        history::grammar(),
+        undo::grammar(),
         system_check::grammar(),
         config::grammar(),
         policy::grammar(),
@@ -54,6 +58,8 @@ pub fn run(app: App, printer: &Printer) -> Result<Exit> {
         "call" => call::run(app, printer),
         "tools" => tools::run(app, printer),
         "serve" => serve::run(app),
+        "history" => history::run(app, printer),
+        "undo" => undo::run(app, printer),
         "system-check" => system_check::run(app, printer),
         "config" => config::run(&app, printer),
         "policy" => policy::run(&app, printer),

@@ -35,7 +35,8 @@ impl Call {
                 .with_diffs([self.rewriting(&Text::source(object, *part), source).await?]),
             Step::Delete { .. } => {
                 let mut differences = Vec::new();
-                for text in self.texts_before(object).await? {
+                let texts = if self.would_be_new(object) { Vec::new() } else { self.texts_lost_with(object).await? };
+                for text in texts {
                     differences.push(self.rewriting(&text, "").await?);
                 }
                 Change::of("delete", object).with_diffs(differences)
@@ -66,15 +67,11 @@ impl Call {
         locked(&self.scope.preview).new_objects.contains_key(object)
     }
 
-    async fn texts_before(&self, object: &ObjectRef) -> Result<Vec<Text>> {
-        if self.would_be_new(object) { Ok(Vec::new()) } else { self.texts_of(object).await }
-    }
-
     /// What activation would make active, beyond the writes that have been shown.
     async fn drafts(&self, object: &ObjectRef) -> Result<Vec<Difference>> {
         let mut drafts = Vec::new();
         let is_first = locked(&self.scope.preview).activated.insert(object.clone());
-        let texts = if is_first { self.texts_before(object).await? } else { Vec::new() };
+        let texts = if is_first && !self.would_be_new(object) { self.texts_of(object).await? } else { Vec::new() };
         for text in texts {
             let (old, new) = (normalize_source(&self.active(&text).await?), self.so_far(&text).await?.found);
             drafts.extend((old != new).then(|| Difference {

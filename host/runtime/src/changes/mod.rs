@@ -76,6 +76,9 @@ pub(crate) struct Applied {
 impl Call {
     pub async fn apply(&self, changes: &ChangeSet) -> Result<Applied> {
         self.begin_change()?;
+        if !changes.steps.is_empty() {
+            self.gated(self.scope.reviewed.check_any_left())?;
+        }
         let plan = self.plan(changes).await?;
         // A condition that fails under a later lock would fail after earlier steps were made.
         let first = changes.steps.first().and_then(Step::locks).filter(|_| !self.authority.is_dry_run());

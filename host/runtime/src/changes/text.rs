@@ -1,5 +1,6 @@
 //! The texts of an object that a change can overwrite, and the conditions that a change set puts on them.
 
+use adtbox_adt::reply::FunctionGroup;
 use adtbox_adt::{Error, ObjectRef, Part, Request, Response, Result, code, normalize_source};
 use adtbox_sap::locked;
 use sha2::{Digest, Sha256};
@@ -59,11 +60,30 @@ impl Expectation {
 }
 
 impl Call {
-    /// Everything that is lost when the object is deleted, and that activation makes active.
+    /// The object's own texts, which activation makes active.
     pub async fn texts_of(&self, object: &ObjectRef) -> Result<Vec<Text>> {
         let includes = self.metadata(object).await?.parts;
         let parts = Part::ALL.into_iter().filter(|part| *part == Part::Main || includes.contains(part));
         Ok(parts.map(|part| Text::source(object, part)).collect())
+    }
+
+    /// With those of a function group's members.
+    pub async fn texts_lost_with(&self, object: &ObjectRef) -> Result<Vec<Text>> {
+        let mut texts = self.texts_of(object).await?;
+        if object.kind().code != "FUGR" {
+            return Ok(texts);
+        }
+        let mut outline = self.look_up(FunctionGroup::request(object)).await?;
+        if outline.clone().ok().is_err_and(|error| error.is_absent()) {
+            outline = self.look_up(FunctionGroup::legacy_request(object)).await?;
+        }
+        let FunctionGroup { functions, includes, .. } = FunctionGroup::parse(object.name(), outline)?;
+        for (kind, names) in [("INCL", includes), ("FUNC", functions)] {
+            for name in names {
+                texts.push(Text::source(&ObjectRef::new(kind, &name, Some(object.name()))?, Part::Main));
+            }
+        }
+        Ok(texts)
     }
 
     /// What a write would replace, with SAP's line ends, or nothing if SAP has no such text. While this call

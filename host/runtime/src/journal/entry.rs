@@ -69,6 +69,15 @@ pub struct StoredObject {
     pub group: Option<String>,
 }
 
+impl Record {
+    pub fn step(&self) -> Option<&str> {
+        match self {
+            Self::Created { step, .. } | Self::Text(SavedText { step, .. }) | Self::Deleted { step, .. } => Some(step),
+            Self::End { .. } => None,
+        }
+    }
+}
+
 impl StoredObject {
     pub(super) fn of(object: &ObjectRef) -> Self {
         let (kind, name) = (object.kind().adt_type.to_owned(), object.name().to_owned());

@@ -1,7 +1,10 @@
 //! The journal: what each call changed, with every text that it overwrote or deleted.
 
 mod entry;
+mod history;
 mod recorder;
+mod reversal;
+mod undo;
 
 use std::fs::{self, File, OpenOptions};
 use std::io;
@@ -13,7 +16,9 @@ use adtbox_adt::Result;
 use adtbox_sap::{ConnectionSettings, locked};
 use jiff::Timestamp;
 
+pub use history::Entry;
 pub(crate) use recorder::Recorder;
+pub use undo::Undo;
 
 use crate::call::Scope;
 use crate::private_dir::PrivateDir;

@@ -115,7 +115,7 @@ impl Call {
     /// As [`Self::save_previous`], for all of an object.
     pub async fn save_before_deleting(&self, step: &str, object: &ObjectRef) -> Result<()> {
         let mut records = Vec::new();
-        for text in self.texts_of(object).await? {
+        for text in self.texts_lost_with(object).await? {
             records.push(Record::Text(self.saved_text(step, &text, None).await?));
         }
         let metadata = self.metadata(object).await?;

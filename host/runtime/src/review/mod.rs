@@ -48,6 +48,8 @@ pub struct Review {
     pub dry_run: bool,
     pub plan_id: Option<String>,
     pub confirmer: Option<Confirmer>,
+    /// Whether the confirmer is asked even if no policy demands it.
+    pub asks: bool,
 }
 
 /// The call that is reviewed.
@@ -79,6 +81,7 @@ impl Review {
             dry_run: dry_run.is_some_and(|value| value == true),
             plan_id: plan_id.as_ref().and_then(Value::as_str).map(String::from),
             confirmer,
+            asks: false,
         })
     }
 
@@ -88,8 +91,14 @@ impl Review {
         F: Future<Output = Result<Outcome>>,
     {
         let scope = subject.scope;
-        let confirmer =
-            if self.dry_run { None } else { scope.gated(subject.operation, self.check_policy(&subject))? };
+        let confirmer = match self.check_policy(&subject) {
+            _ if self.dry_run => None,
+            Ok(confirmer) => confirmer,
+            Err(refusal) => {
+                scope.reviewed.forbid(refusal);
+                return scope.reviewed.settle(work(false).await);
+            }
+        };
         if !self.dry_run && self.plan_id.is_none() && confirmer.is_none() {
             return work(false).await;
         }
@@ -139,7 +148,7 @@ impl Review {
             ));
         }
         match (demand(Requirement::Confirmation), &self.confirmer) {
-            (None, _) => Ok(None),
+            (None, confirmer) => Ok(confirmer.as_ref().filter(|_| self.asks)),
             (Some(_), Some(confirmer)) => Ok(Some(confirmer)),
             (Some(demand), None) => {
                 Err(Error::new(code::CONFIRMATION_REQUIRED, format!("{demand}, and there is no way to ask"))

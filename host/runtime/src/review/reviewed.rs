@@ -11,6 +11,8 @@ use super::{REVIEW_AGAIN, digest_of};
 use crate::changes::Change;
 use crate::{Conclusion, Outcome};
 
+const NONE_LEFT: &str = "the plan has no further change";
+
 /// A change that a preview has shown.
 #[derive(Clone, Serialize)]
 pub(crate) struct Shown {
@@ -22,10 +24,13 @@ pub(crate) struct Shown {
 #[derive(Default)]
 pub(crate) struct Reviewed(Mutex<Option<Binding>>);
 
+#[derive(Default)]
 struct Binding {
     left: VecDeque<Shown>,
     /// From the admission of a change until the plugin has its answer.
     is_sending: bool,
+    /// Stands for any departure where policy forbids every change.
+    refusal: Option<Error>,
     /// After the first, nothing more is admitted.
     departure: Option<Error>,
 }
@@ -38,8 +43,17 @@ impl Shown {
 
 impl Reviewed {
     pub(super) fn bind(&self, changes: &[Shown]) {
-        *locked(&self.0) =
-            Some(Binding { left: changes.iter().cloned().collect(), is_sending: false, departure: None });
+        *locked(&self.0) = Some(Binding { left: changes.iter().cloned().collect(), ..Binding::default() });
+    }
+
+    /// The run goes ahead until its first change, since an action that may change SAP need not do so.
+    pub(super) fn forbid(&self, refusal: Error) {
+        *locked(&self.0) = Some(Binding { refusal: Some(refusal), ..Binding::default() });
+    }
+
+    /// Saves the look-ups and the lock of a change that is sure to be refused.
+    pub fn check_any_left(&self) -> Result<()> {
+        self.check(|binding| binding.left.front().map(drop).ok_or_else(|| NONE_LEFT.to_owned()))
     }
 
     pub fn is_binding(&self) -> bool {
@@ -55,7 +69,8 @@ impl Reviewed {
                     Ok(())
                 }
                 Some(next) if next.title == title => Err(format!("`{title}` is no longer what was reviewed")),
-                _ => Err(format!("`{title}` is not the plan's next change")),
+                Some(_) => Err(format!("`{title}` is not the plan's next change")),
+                None => Err(format!("{NONE_LEFT}, such as `{title}`")),
             }
         })
     }
@@ -88,8 +103,9 @@ impl Reviewed {
         let mut binding = locked(&self.0);
         let Some(binding) = &mut *binding else { return Ok(()) };
         if binding.departure.is_none() {
-            let stopped = |why| Error::new(code::CONFLICT, format!("the plan was stopped: {why}"));
-            binding.departure = test(binding).err().map(|why| stopped(why).with_hint(REVIEW_AGAIN));
+            let stopped =
+                |why| Error::new(code::CONFLICT, format!("the plan was stopped: {why}")).with_hint(REVIEW_AGAIN);
+            binding.departure = test(binding).err().map(|why| binding.refusal.clone().unwrap_or_else(|| stopped(why)));
         }
         binding.departure.clone().map_or(Ok(()), Err)
     }

@@ -1,0 +1,151 @@
+//! Every action that can change SAP, previewed and then carried out under its plan.
+
+use std::collections::BTreeSet;
+
+use adtbox_sim::GIT_TOKEN;
+
+use super::*;
+
+const KEY: &str = "000000000001";
+/// The request that [`Case::start`] adds.
+const READY: &str = "DEVK900022";
+const FIX: &str = "/sap/bc/adt/quickfixes/proposals/providers/refactoring/quickfixes/unimplemented_methods";
+
+pub struct Case {
+    pub tool: &'static str,
+    pub action: &'static str,
+    how: How,
+    /// Calls that must have been made before.
+    after: Vec<Case>,
+}
+
+enum How {
+    Call(Value),
+    Line(String),
+}
+
+fn call(tool: &'static str, action: &'static str, arguments: Value) -> Case {
+    Case { tool, action, how: How::Call(with(arguments, "action", action)), after: Vec::new() }
+}
+
+fn line(tool: &'static str, action: &'static str, line: &str) -> Case {
+    Case { tool, action, how: How::Line(line.to_owned()), after: Vec::new() }
+}
+
+impl Case {
+    fn after(mut self, earlier: Case) -> Self {
+        self.after.push(earlier);
+        self
+    }
+
+    pub fn start(&self) -> Env {
+        let env = open().set("ADTBOX_GIT_HOST", "git.example.com").set("ADTBOX_GIT_TOKEN", GIT_TOKEN);
+        assert_eq!(env.sap.add_request("Tax", &[("CLAS", "ZCL_FIN_TAX")])[0], READY);
+        self.after.iter().for_each(|earlier| _ = earlier.run(&env, &[]).ok());
+        env.sap.clear_requests();
+        env
+    }
+
+    pub fn run(&self, env: &Env, flags: &[&str]) -> Run {
+        match &self.how {
+            How::Call(arguments) => {
+                env.run(&[&["--json", "call", self.tool, "--json", &arguments.to_string()], flags].concat())
+            }
+            How::Line(line) => env.line(&format!("--json {line} {}", flags.join(" "))),
+        }
+    }
+}
+
+fn class(name: &str) -> Value {
+    json!({ "type": "CLAS", "name": name })
+}
+
+fn remote() -> &'static str {
+    "https://git.example.com/demo/payroll.git"
+}
+
+/// One of each kind of write that the host sends.
+pub fn kinds() -> Vec<Case> {
+    let git = |action, arguments| call("SAPGit", action, with(arguments, "backend", "abapgit"));
+    vec![
+        call("SAPWrite", "create", with(class("ZCL_NEW"), "source", NEW)),
+        call("SAPWrite", "update", with(with(class(STOCK), "source", NEW), "include", "testclasses")),
+        call("SAPWrite", "delete", json!({ "type": "PROG", "name": "ZHELLO" })),
+        call("SAPActivate", "activate", class("ZCL_DEMO_ORDER")),
+        call("SAPTransport", "create", json!({ "description": "Tax", "package": "ZDEMO" })),
+        call("SAPTransport", "release", json!({ "id": "DEVK900023", "timeoutSeconds": 2 })),
+        call("SAPTransport", "delete", json!({ "id": "DEVK900020", "recursive": true })),
+        call("SAPLint", "set_formatter_settings", json!({ "style": "keywordLower" })),
+        git("unlink", json!({ "repoId": KEY })),
+    ]
+}
+
+fn others() -> Vec<Case> {
+    let git = |action, arguments| call("SAPGit", action, with(arguments, "backend", "abapgit"));
+    let fix = json!({ "type": "CLAS", "name": SCRATCH, "source": "a", "line": 1, "proposalUri": FIX });
+    vec![
+        call("SAPTransport", "release_recursive", json!({ "id": READY })),
+        call("SAPTransport", "reassign", json!({ "id": READY, "owner": "COLLEAGUE", "recursive": true })),
+        call(
+            "SAPTransport",
+            "remove_object",
+            json!({ "id": READY, "pgmid": "R3TR", "type": "CLAS", "name": "ZCL_FIN_TAX" }),
+        ),
+        line("TransportReleaseCommand", "release", "transport release DEVK900023 --yes"),
+        line("TransportReleaseCommand", "release_recursive", &format!("transport release {READY} --recursive --yes")),
+        call("SAPDiagnose", "apply_quickfix", fix),
+        call("SAPDiagnose", "set_sql_trace_state", json!({ "sqlOn": true })),
+        call("SAPDiagnose", "trace_start", json!({})),
+        call("SAPDiagnose", "trace_cancel", json!({ "id": "a" })).after(call("SAPDiagnose", "trace_start", json!({}))),
+        git("external_info", json!({ "url": remote() })),
+        git("stage", json!({ "repoId": KEY })),
+        git("clone", json!({ "url": remote(), "package": "$PAYROLL" })),
+        git("pull", json!({ "repoId": KEY, "transport": "DEVK900010" })),
+        git("push", json!({ "repoId": KEY, "message": "Stock" })),
+        git("switch_branch", json!({ "repoId": KEY, "branch": "release" })),
+        git("create_branch", json!({ "repoId": KEY, "branch": "tax" })),
+        line("GitCommand", "external_info", &format!("git remote {}", remote())),
+        line("GitCommand", "stage", "git stage ZDEMO"),
+        line("GitCommand", "clone", &format!("git clone {} $PAYROLL --yes", remote())),
+        line("GitCommand", "pull", "git pull ZDEMO --transport DEVK900010 --yes"),
+        line("GitCommand", "push", "git push ZDEMO --message Stock"),
+        line("GitCommand", "switch_branch", "git switch ZDEMO release"),
+        line("GitCommand", "create_branch", "git create-branch ZDEMO tax"),
+        line("GitCommand", "unlink", "git unlink ZDEMO --yes"),
+    ]
+}
+
+fn all() -> impl Iterator<Item = Case> {
+    kinds().into_iter().chain(others())
+}
+
+#[test]
+fn every_action_of_the_manifests_that_can_change_sap_has_a_case() {
+    let env =
+        under_policy(open(), "[effects]\ndenied = [\"write\", \"execute\", \"transport\", \"git\", \"system\"]\n");
+    let report = env.line("--json policy check").json();
+    let is_changing = |it: &&Value| it["decidedBy"].as_str().is_some_and(|layer| layer.contains("team.toml"));
+    let changing = report["decisions"].as_array().unwrap().iter().filter(is_changing);
+    let declared: BTreeSet<_> =
+        changing.map(|it| (it["tool"].as_str().unwrap(), it["action"].as_str().unwrap())).collect();
+    let covered: BTreeSet<_> = all().map(|case| (case.tool, case.action)).collect();
+    assert_eq!(declared.symmetric_difference(&covered).collect::<Vec<_>>(), [] as [&(&str, &str); 0]);
+}
+
+#[test]
+fn each_dry_run_changes_nothing_and_its_plan_sends_what_a_plain_call_sends() {
+    let sent = |env: &Env| changes(env).into_iter().map(|it| (it.method, it.path)).collect::<Vec<_>>();
+    in_parallel(all(), 3, |case| {
+        let (name, env, plain) = (format!("{}.{}", case.tool, case.action), case.start(), case.start());
+        let report = case.run(&env, &["--dry-run"]).json();
+        assert_eq!(env.sap.mutations(), [], "{name}");
+        let plan = report["planId"].as_str().unwrap_or_else(|| panic!("{name}: {report:#}"));
+        let (planned, unplanned) = (case.run(&env, &["--plan", plan]), case.run(&plain, &[]));
+        assert_eq!(report["changes"] == json!([]), sent(&plain).is_empty(), "{name}: {report:#}");
+        // Its second request is built from SAP's answer to its first, which no dry run has.
+        if case.action == "trace_start" {
+            return assert_eq!(sent(&env), sent(&plain)[..1]);
+        }
+        assert_eq!((planned.code, sent(&env)), (unplanned.code, sent(&plain)), "{name}: {planned:#?}");
+    });
+}
