@@ -357,6 +357,13 @@ const REQUESTS: Difference[] = [
     },
   },
   {
+    name: "Journal",
+    reason: "Under the lock, adtbox reads what it is about to overwrite or delete, and saves it in its journal.",
+    remove({ adtbox }) {
+      drop(adtbox, ({ method, stateful }) => method === "GET" && stateful);
+    },
+  },
+  {
     name: "Ending the context",
     reason: "After UNLOCK, one stateless request ends the stateful context, which frees it on the server at once.",
     remove({ adtbox }) {

@@ -84,7 +84,8 @@ fn of_writers_on_one_object_each_is_kept_or_told() {
         adtbox_sim::FaultAction::Delay(std::time::Duration::from_millis(300)),
     ));
     let lines: Vec<_> = (0..8).map(|number| format!("* writer {number}")).collect();
-    let start = |(at, line)| servers[at % 2].start_call(FICKLE, json!({ "action": "append", "line": line }));
+    let start =
+        |(at, line): (usize, &String)| servers[at % 2].start_call(FICKLE, json!({ "action": "append", "line": line }));
     let calls: Vec<_> = lines.iter().enumerate().map(start).collect();
     let results: Vec<_> = calls.into_iter().enumerate().map(|(at, id)| servers[at % 2].result(id)).collect();
 

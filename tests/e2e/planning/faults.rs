@@ -49,7 +49,9 @@ fn strike_each_request(fault: &FaultAction, reaches_sap: bool, at_once: usize) {
             assert_eq!(made, all_changes.len(), "{round}");
         } else if !is_left_open {
             assert!(!(is_change && reaches_sap), "{round}");
-            assert_eq!(said.contains("Already done"), made > 0, "{round}");
+            // The first of an activation's two requests only lists the parts.
+            let was_listed = is_change && struck.param("preauditRequested") == Some("false");
+            assert_eq!(said.contains("Already done"), made > usize::from(was_listed), "{round}");
         }
     });
 }

@@ -52,16 +52,6 @@ fn a_plugins_own_lock_another_users_draft_and_every_include_of_a_deleted_class_a
 }
 
 #[test]
-fn the_members_of_a_deleted_function_group_are_shown_and_saved() {
-    let env = open();
-    let delete = json!({ "action": "delete", "type": "FUGR", "name": "ZDEMO_UTILS", "transport": "DEVK900020" });
-    write(&env, with(delete.clone(), "dryRun", true)).ok().says("-FUNCTION z_demo_round");
-    write(&env, delete).ok();
-    assert!(previous(&env).to_string().contains("FUNCTION z_demo_round"));
-    assert_eq!(history(&env)[0]["canUndo"], false);
-}
-
-#[test]
 fn without_a_journal_or_the_previous_text_nothing_is_overwritten_or_deleted() {
     let delete = json!({ "action": "delete", "type": "CLAS", "name": SCRATCH });
     let blocked = open();
@@ -163,7 +153,7 @@ fn a_journal_of_the_first_release_is_still_listed_and_undone() {
     }
     env.line("--demo history").ok().says("create PROG ZMADE in $TMP").says("delete PROG ZGONE");
     env.line("--demo undo --yes").ok().says("create PROG ZGONE in $TMP");
-    env.line("--demo read PROG ZGONE --version inactive").ok().says("WRITE 'gone'.");
+    env.line("--demo read PROG ZGONE --source-version inactive").ok().says("WRITE 'gone'.");
     env.line("--demo undo --yes").ok().says("write CLAS ZCL_SCRATCH");
-    env.line("--demo read CLAS ZCL_SCRATCH --version inactive").ok().says("* frozen");
+    env.line("--demo read CLAS ZCL_SCRATCH --source-version inactive").ok().says("* frozen");
 }

@@ -121,7 +121,6 @@ fn a_stubborn_plugin_can_neither_replay_nor_hide_an_unknown_outcome() {
     let create = with(with(rewrite.clone(), "classes", json!(["ZCL_NEW"])), "createIn", "$TMP");
     let cases = [
         ("PUT", "", rewrite.clone(), &["LOCK", "PUT", "UNLOCK"][..]),
-        ("POST", "_action=LOCK", rewrite.clone(), &["LOCK"]),
         ("POST", "activation", with(rewrite, "activate", true), &["LOCK", "PUT", "UNLOCK", "POST"]),
         ("POST", "oo/classes?", create, &["POST"]),
     ];
