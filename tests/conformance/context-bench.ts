@@ -34,7 +34,12 @@ ENDCLASS.`;
 async function createClasses(): Promise<void> {
   const server = await startAdtbox(owner, sap, { SAP_ALLOW_WRITES: "true" });
   const create = async (name: string, lines: string[]) => {
-    await server.call("SAPWrite", { action: "create", type: "CLAS", name, source: classSource(name, lines.join("\n")) });
+    await server.call("SAPWrite", {
+      action: "create",
+      type: "CLAS",
+      name,
+      source: classSource(name, lines.join("\n")),
+    });
     await server.call("SAPActivate", { type: "CLAS", name });
   };
   const sums = range(10).map((number) => `    result = result + amount * ${number}.`);
@@ -59,7 +64,12 @@ try {
   await createClasses();
   const servers = await Promise.all([startAdtbox(owner, sap), startArc1(owner, sap)]);
   await servers[1].toolsChanged;
-  const sides = servers.map((server) => ({ server, first: [] as number[], again: [] as number[], bytes: [] as number[] }));
+  const sides = servers.map((server) => ({
+    server,
+    first: [] as number[],
+    again: [] as number[],
+    bytes: [] as number[],
+  }));
   for (const name of users) {
     for (const side of sides) {
       const [first, again] = [await measure(side.server, name), await measure(side.server, name)];
@@ -79,7 +89,9 @@ try {
   for (const [figure, key, goal] of rows) {
     const [ours = 0, theirs = 0] = sides.map((side) => median(side[key]));
     const verdict = goal === undefined ? ["none", ""] : [`at most ${goal}`, ours / theirs <= goal ? "met" : "missed"];
-    console.log(`| ${[figure, ours.toFixed(0), theirs.toFixed(0), (ours / theirs).toFixed(2), ...verdict].join(" | ")} |`);
+    console.log(
+      `| ${[figure, ours.toFixed(0), theirs.toFixed(0), (ours / theirs).toFixed(2), ...verdict].join(" | ")} |`,
+    );
   }
 } finally {
   for (const cleanUp of cleanUps.reverse()) await cleanUp();

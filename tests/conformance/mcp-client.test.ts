@@ -17,7 +17,16 @@ test("the MCP client lists the tools that the settings allow, with annotations",
     const { tools } = await client.listTools();
     return Object.fromEntries(tools.map((tool) => [tool.name, tool.annotations]));
   };
-  const readers = ["SAPRead", "SAPSearch", "SAPNavigate", "SAPContext", "SAPLint", "SAPDiagnose", "SAPTransport", "SAPGit"];
+  const readers = [
+    "SAPRead",
+    "SAPSearch",
+    "SAPNavigate",
+    "SAPContext",
+    "SAPLint",
+    "SAPDiagnose",
+    "SAPTransport",
+    "SAPGit",
+  ];
   const reading = Object.fromEntries(readers.map((name) => [name, { readOnlyHint: true }]));
   const changing = { readOnlyHint: false, destructiveHint: false, idempotentHint: false };
   assert.deepEqual(await annotations(), reading);

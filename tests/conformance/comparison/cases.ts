@@ -2,6 +2,7 @@
 
 import type { Environment, Input, Profile } from "../harness.ts";
 import { DIAGNOSE_SCENARIOS } from "./diagnose-cases.ts";
+import { NAVIGATION_SCENARIOS } from "./navigation-cases.ts";
 
 export interface Call {
   tool: string;
@@ -192,6 +193,7 @@ export const SCENARIOS: Scenario[] = [
     calls: [...life("CLAS", TRANSPORTED), ...life("INTF", TRANSPORTED)],
   },
   ...DIAGNOSE_SCENARIOS,
+  ...NAVIGATION_SCENARIOS,
 ];
 
 export const COMMAND_LINES: CommandLine[] = [

@@ -3,6 +3,7 @@
 
 import type { Input, Profile } from "../harness.ts";
 import { DIAGNOSE_DIFFERENCES } from "./diagnose-differences.ts";
+import { NAVIGATION_DIFFERENCES } from "./navigation-differences.ts";
 import type { Element, Observation, Request } from "./observation.ts";
 
 export interface Pair {
@@ -396,4 +397,4 @@ const REQUESTS: Difference[] = [
 ];
 
 /** In the order in which they are removed. */
-export const DIFFERENCES: Difference[] = [...DIAGNOSE_DIFFERENCES, ...RESULTS, ...REQUESTS];
+export const DIFFERENCES: Difference[] = [...NAVIGATION_DIFFERENCES, ...DIAGNOSE_DIFFERENCES, ...RESULTS, ...REQUESTS];
