@@ -5,6 +5,7 @@ mod cursor;
 mod deps;
 mod diagram;
 mod fetch;
+mod hierarchy;
 mod impact;
 mod relations;
 mod structure;
@@ -16,7 +17,7 @@ use adtbox_sdk::{Plugin, Tool};
 const NAVIGATE: Tool = Tool::new(
     "SAPNavigate",
     "Follow names in ABAP code.",
-    &[cursor::DEFINITION, usages::REFERENCES, cursor::COMPLETION, relations::RELATIONS],
+    &[cursor::DEFINITION, usages::REFERENCES, cursor::COMPLETION, hierarchy::HIERARCHY, relations::RELATIONS],
 );
 
 const CONTEXT: Tool = Tool::new(

@@ -1,11 +1,11 @@
 //! The where-used list, which both tools give.
 
 use adtbox_sdk::reply::navigation::Usage;
-use adtbox_sdk::{Output, Result, action, adt, arguments};
+use adtbox_sdk::{ObjectRef, Output, Result, action, adt, arguments, short_type};
 use serde::Serialize;
 
-use crate::limit;
 use crate::target::{self, Kind, Target};
+use crate::{hierarchy, limit};
 
 const COUNT_MEANING: &str = "Rows of SAP's tree, with packages and includes; not distinct objects.";
 
@@ -92,7 +92,9 @@ fn look_up(uri: &str, only_type: Option<&str>, max_results: Option<u32>) -> Resu
     if rows.is_empty() {
         target::confirm_existing(uri)?;
     }
-    let warning = None;
+    let wants_classes = only_type.is_none_or(|wanted| short_type(wanted) == "CLAS");
+    let interface = ObjectRef::owning(uri).filter(|it| it.kind().code == "INTF" && wants_classes && !uri.contains('#'));
+    let warning = interface.and_then(|interface| add_implementers(interface.name(), &mut rows));
     rows.retain(|row| only_type.is_none_or(|wanted| row.has_type(wanted)));
     let total = rows.len();
     rows.truncate(limit(max_results, 100, 1000));
@@ -100,4 +102,22 @@ fn look_up(uri: &str, only_type: Option<&str>, max_results: Option<u32>) -> Resu
     let hint = truncated.then(|| format!("Showing {shown} of {total}. maxResults can be up to 1000."));
     let page = Page { shown, truncated, count_meaning: COUNT_MEANING, hint, warning };
     Ok(References { total, page, references: rows })
+}
+
+/// SAP's list can lack the classes that implement an interface. Gives a warning if some may still be missing.
+fn add_implementers(interface: &str, rows: &mut Vec<Usage>) -> Option<String> {
+    let (mut classes, remark) = match hierarchy::implementers(interface) {
+        Ok(found) => found,
+        Err(error) => return Some(format!("Classes that implement it may be missing: {error}")),
+    };
+    rows.iter().filter(|row| row.has_type("CLAS")).for_each(|row| _ = classes.remove(&row.name));
+    rows.extend(classes.into_iter().map(|name| Usage {
+        uri: ObjectRef::new("CLAS", &name, None).map(|class| class.path().to_string()).unwrap_or_default(),
+        kind: "CLAS/OC".to_owned(),
+        name,
+        object_description: format!("implements {interface}"),
+        is_result: Some(true),
+        ..Usage::default()
+    }));
+    remark
 }

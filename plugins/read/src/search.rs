@@ -6,11 +6,14 @@ mod source_code;
 use adtbox_sdk::reply::SearchHit;
 use adtbox_sdk::{Output, Result, Tool, action, adt, arguments};
 
-pub const TOOL: Tool =
-    Tool::new("SAPSearch", "Find repository objects.", &[OBJECT, source_code::SOURCE_CODE, lookup::TADIR_LOOKUP])
-        .selector("searchType")
-        .default_action("object")
-        .variants_by("source");
+pub const TOOL: Tool = Tool::new(
+    "SAPSearch",
+    "Find repository objects.",
+    &[OBJECT, source_code::SOURCE_CODE, lookup::TADIR_LOOKUP, lookup::TADIR_LOOKUP_DB, lookup::TADIR_LOOKUP_BOTH],
+)
+.selector("searchType")
+.default_action("object")
+.variants_by("source");
 
 /// Object names are ASCII, and German ones spell these letters out.
 const SPELLED_OUT: &[(&[char], &str)] =

@@ -95,7 +95,7 @@ fn resolve(level: Vec<Dependency>, goes_deeper: bool, report: &mut Report) -> Re
                 let (file, kind) = (parse(&text, &Options::default()), object.kind().code);
                 if goes_deeper {
                     let mut names = Names::default();
-                    report.doubts.extend(names.collect(&file).map(|line| unparsed(&name, line)));
+                    report.doubts.extend(names.collect(&file).map(|error| unparsed(&name, &error)));
                     next.extend(used_by_code(&names));
                 }
                 let Some(public) = public::public_part(&file, kind) else {
@@ -116,7 +116,7 @@ fn used_by_code(names: &Names) -> Vec<Dependency> {
 
 fn used_by_view(label: &str, source: &str, report: &mut Report) -> Vec<Dependency> {
     let definition = cds::parse(source);
-    report.doubts.extend(definition.errors.first().map(|error| unparsed(label, error.span.start.line)));
+    report.doubts.extend(definition.errors.first().map(|error| unparsed(label, error)));
     let dependencies = definition.dependencies.into_iter().map(|dependency| {
         let mut before = source.get(..dependency.span.bytes().start).unwrap_or_default().split_whitespace();
         let role = match dependency.relation {
@@ -131,6 +131,7 @@ fn used_by_view(label: &str, source: &str, report: &mut Report) -> Vec<Dependenc
     dependencies.collect()
 }
 
-fn unparsed(label: &str, line: u32) -> String {
-    format!("Line {line} of {label} could not be parsed, so a dependency may be missing.")
+fn unparsed(label: &str, error: &adtbox_abap::Error) -> String {
+    let line = error.span.start.line;
+    format!("Line {line} of {label} could not be parsed, so a dependency may be missing: {:.200}", error.message)
 }

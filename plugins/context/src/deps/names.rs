@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use adtbox_abap::{ErrorKind, File, Node, NodeKind, Statement, StatementKind, TokenKind};
+use adtbox_abap::{BlockKind, Error, ErrorKind, File, Node, NodeKind, Statement, StatementKind, TokenKind};
 
 use crate::fetch::Wanted;
 
@@ -25,13 +25,13 @@ pub struct Names {
 }
 
 impl Names {
-    /// Gives the first line that the parser could not read, whose names are then missing.
-    pub fn collect(&mut self, file: &File) -> Option<u32> {
+    /// Gives the first place that the parser could not read, whose names are then missing.
+    pub fn collect(&mut self, file: &File) -> Option<Error> {
         for statement in file.statements() {
             statement.descendants().for_each(|node| self.visit(statement, node));
         }
         let is_harmless = |kind| matches!(kind, ErrorKind::NeedsRelease(_) | ErrorKind::NotInCloud);
-        file.errors().iter().find(|error| !is_harmless(error.kind)).map(|error| error.span.start.line)
+        file.errors().iter().find(|error| !is_harmless(error.kind)).cloned()
     }
 
     fn visit(&mut self, statement: Statement, node: Node) {
@@ -99,7 +99,7 @@ fn names_a_class(type_name: Node) -> bool {
 fn defines_a_type(statement: Statement) -> bool {
     use StatementKind::*;
     match statement.kind() {
-        Type => statement.block().is_none_or(|block| block.kind() != adtbox_abap::BlockKind::Types),
+        Type => statement.block().is_none_or(|block| block.kind() != BlockKind::Types),
         kind => matches!(kind, ClassDefinition | Interface | TypeBegin | TypeEnumBegin | TypeMeshBegin),
     }
 }

@@ -61,7 +61,7 @@ pub fn names(mut sources: Vec<Labelled>, report: &mut Report) -> Result<Names> {
     while !sources.is_empty() {
         for (label, text) in sources.drain(..) {
             let unread = names.collect(&parse(&text, &Options::default()));
-            report.doubts.extend(unread.map(|line| unparsed(&label, line)));
+            report.doubts.extend(unread.map(|error| unparsed(&label, &error)));
         }
         let new = names.includes.difference(&followed).take(MAX_INCLUDES - followed.len());
         let wanted: Vec<_> = new.map(|name| Wanted { name: name.clone(), types: Wanted::INCLUDE }).collect();

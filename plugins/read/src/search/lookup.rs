@@ -2,14 +2,17 @@
 
 use std::collections::HashSet;
 
+use adtbox_sdk::data::{MAX_ROWS, Query};
 use adtbox_sdk::reply::SearchHit;
-use adtbox_sdk::{Error, Output, Result, action, adt, arguments, short_type};
+use adtbox_sdk::{AdtPath, Error, ObjectRef, Output, Result, action, adt, arguments, short_type};
 use serde::Serialize;
 
 use super::clamp_results;
 
 const MAX_NAMES: usize = 500;
 const MAX_NAME_LENGTH: usize = 120;
+/// The width of the column OBJ_NAME. SAP refuses to compare it with a longer literal.
+const TADIR_NAME_LENGTH: usize = 40;
 /// Enough for all the types that can share a name.
 const HITS_OF_ONE_NAME: u32 = 100;
 
@@ -77,6 +80,21 @@ pub fn tadir_lookup(arguments: LookupArguments) -> Result<Output> {
     question.answer(Some(&question.search()?), None)
 }
 
+/// tadir_lookup with source=db.
+#[action(effects(sql), idempotent)]
+pub fn tadir_lookup_db(arguments: LookupArguments) -> Result<Output> {
+    let question = Question::of(arguments)?;
+    question.answer(None, Some(&question.read_table()?))
+}
+
+/// tadir_lookup with source=both.
+#[action(effects(sql), idempotent)]
+pub fn tadir_lookup_both(arguments: LookupArguments) -> Result<Output> {
+    let question = Question::of(arguments)?;
+    let listed = question.read_table()?;
+    question.answer(Some(&question.search()?), Some(&listed))
+}
+
 impl Question {
     fn of(arguments: LookupArguments) -> Result<Self> {
         let LookupArguments { query, names, object_type, object_types, max_results, .. } = arguments;
@@ -107,6 +125,30 @@ impl Question {
             found.extend(hits.filter(|hit| hit.object_name.eq_ignore_ascii_case(name) && self.wants(&hit.object_type)));
         }
         Ok(found)
+    }
+
+    fn read_table(&self) -> Result<Vec<SearchHit>> {
+        let names: Vec<_> = self.names.iter().filter(|name| name.chars().count() <= TADIR_NAME_LENGTH).collect();
+        if names.is_empty() {
+            return Ok(Vec::new());
+        }
+        let query = Query::new("TADIR").columns(["OBJECT", "OBJ_NAME", "DEVCLASS"]).among("OBJ_NAME", names);
+        let table = query.run(MAX_ROWS)?;
+        let hits = table.rows().filter(|row| self.wants(row.get("OBJECT"))).map(|row| {
+            let (kind, name) = (row.get("OBJECT"), row.get("OBJ_NAME"));
+            let path = match kind {
+                "DEVC" => Ok(AdtPath::new("packages").name(name)),
+                _ => ObjectRef::new(kind, name, None).map(|object| object.path()),
+            };
+            SearchHit {
+                object_type: kind.to_owned(),
+                object_name: name.to_owned(),
+                description: String::new(),
+                package_name: row.get("DEVCLASS").to_owned(),
+                uri: path.map(|path| path.to_string()).unwrap_or_default(),
+            }
+        });
+        Ok(hits.collect())
     }
 
     fn wants(&self, kind: &str) -> bool {

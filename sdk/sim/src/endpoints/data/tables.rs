@@ -1,6 +1,7 @@
 //! The tables that every simulator has. To add one, give it a line in [`ALL`].
 
 use super::dictionary;
+use crate::endpoints::navigation;
 use crate::routes::Call;
 
 type Maker = fn(&Call) -> Table;
@@ -8,6 +9,7 @@ type Maker = fn(&Call) -> Table;
 pub const ALL: &[(&str, Maker)] = &[
     ("DD02L", dictionary::tables),
     ("DDLDEPENDENCY", dictionary::cds_sources),
+    ("SEOMETAREL", |call| Table::new("CLSNAME,REFCLSNAME,RELTYPE", navigation::class_relations(call.repository))),
     ("SUAUTHVALTRC", |_| Table::of_lines(TRACE_COLUMNS, TRACE)),
     ("T000", |_| Table::of_lines("MANDT,MTEXT,ORT01,MWAER", &["000,SAP SE,Walldorf,EUR", "001,Development,Köln,EUR"])),
     ("TADIR", object_directory),

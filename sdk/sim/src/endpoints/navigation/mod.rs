@@ -7,6 +7,7 @@ mod text_search;
 mod usage;
 mod words;
 
+pub use self::words::class_relations;
 use super::discovery::Service;
 use crate::Profile;
 use crate::kinds::{self, FUNCTION_GROUP};

@@ -53,3 +53,21 @@ pub fn source_uri(object: &Object, part: &str, profile: Profile) -> String {
     let below = if part == MAIN { "source" } else { "includes" };
     format!("{}/{below}/{part}", object.uri(profile))
 }
+
+/// The rows of SEOMETAREL: a class, the interface (1) or superclass (2) that it names, and that number.
+pub fn class_relations(repository: &Repository) -> Vec<[String; 3]> {
+    let mut rows = Vec::new();
+    for class in repository.objects.values().filter(|object| object.object_type.kind == "CLAS") {
+        let main = sources(class).filter(|(part, _)| *part == MAIN);
+        let upper: Vec<_> = main.flat_map(|(_, text)| words(text)).map(|word| word.text.to_uppercase()).collect();
+        for window in upper.windows(3) {
+            let (other, relation) = match (&*window[0], &*window[1]) {
+                ("INTERFACES", _) => (&window[1], "1"),
+                ("INHERITING", "FROM") => (&window[2], "2"),
+                _ => continue,
+            };
+            rows.push([class.name.clone(), other.clone(), relation.to_owned()]);
+        }
+    }
+    rows
+}
