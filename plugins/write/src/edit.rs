@@ -128,7 +128,7 @@ struct Changed<'a> {
     transport: Option<String>,
 }
 
-fn report(changes: ChangeSet, action: &str, object: &ObjectRef, text: String) -> Result<Output> {
+pub fn report(changes: ChangeSet, action: &str, object: &ObjectRef, text: String) -> Result<Output> {
     let transport = changes.apply()?.transports.pop();
     Output::text(text).with_data(&Changed { action, kind: object.kind().code, name: object.name(), transport })
 }

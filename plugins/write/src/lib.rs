@@ -4,15 +4,32 @@
 
 mod activate;
 mod checks;
+mod ddl;
 mod edit;
 mod lint;
+mod rap;
+mod surgery;
+mod syntax;
 
 use adtbox_sdk::{Command, Plugin, Tool};
 
 const WRITE: Tool = Tool::new(
     "SAPWrite",
     "Create, change or delete ABAP objects.\nWhat is written stays inactive until SAPActivate. By action:",
-    &[edit::CREATE, edit::UPDATE, edit::DELETE],
+    &[
+        edit::CREATE,
+        edit::UPDATE,
+        edit::DELETE,
+        surgery::actions::EDIT_METHOD,
+        surgery::actions::UNIT,
+        surgery::actions::EDIT_CLASS_DEFINITION,
+        surgery::actions::ADD_METHOD,
+        surgery::actions::EDIT_METHOD_SIGNATURE,
+        surgery::actions::DELETE_METHOD,
+        surgery::actions::CHANGE_METHOD_VISIBILITY,
+        rap::actions::SCAFFOLD_RAP_HANDLERS,
+        rap::actions::GENERATE_BEHAVIOR_IMPLEMENTATION,
+    ],
 );
 
 const ACTIVATE: Tool = Tool::new("SAPActivate", "Activate ABAP objects.", &[activate::ACTIVATE])
@@ -22,8 +39,8 @@ const ACTIVATE: Tool = Tool::new("SAPActivate", "Activate ABAP objects.", &[acti
 adtbox_sdk::export! {
     Plugin::new("write", "Changes and activates repository objects")
         .tools(&[WRITE, ACTIVATE])
-        .dependencies(&[lint::TOOL])
-        .settings(&[lint::SETTING])
+        .dependencies(&[lint::TOOL, syntax::TOOL])
+        .settings(&[lint::SETTING, syntax::SETTING])
         .commands(&[
             Command::new("activate", "SAPActivate", "Activate an object")
                 .positionals(&["type", "name"])

@@ -79,5 +79,10 @@ fn file_name(object: &ObjectRef, part: Part) -> String {
         Part::Macros => ".macros",
         Part::TestClasses => ".testclasses",
     };
-    format!("{}.{}{include}.abap", object.name().replace('/', "#"), object.kind().code).to_lowercase()
+    let (kind, extension) = match object.kind().code {
+        "INCL" => ("prog", "abap"),
+        "DDLS" => ("ddls", "asddls"),
+        code => (code, "abap"),
+    };
+    format!("{}.{kind}{include}.{extension}", object.name().replace('/', "#")).to_lowercase()
 }

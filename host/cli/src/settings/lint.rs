@@ -7,7 +7,7 @@ use adtbox_adt::Result;
 use adtbox_manifest::SETTING_PREFIX;
 use adtbox_runtime::SystemType;
 
-use super::table::{ABAP_RELEASE, ABAPLINT_CONFIG, FEATURE_GCTS, LINT_BEFORE_WRITE};
+use super::table::{ABAP_RELEASE, ABAPLINT_CONFIG, CHECK_BEFORE_WRITE, FEATURE_GCTS, LINT_BEFORE_WRITE};
 use super::{Settings, read_text};
 
 impl Settings {
@@ -27,6 +27,7 @@ impl Settings {
             ("LINT__WORKING_FOLDER", env::current_dir().ok().map(|folder| folder.display().to_string())),
             ("GIT__GCTS", Some(self.feature(&FEATURE_GCTS)?.to_owned())),
             ("WRITE__LINT_BEFORE_WRITE", Some(self.boolean(&LINT_BEFORE_WRITE)?.to_string())),
+            ("WRITE__CHECK_BEFORE_WRITE", Some(self.boolean(&CHECK_BEFORE_WRITE)?.to_string())),
         ];
         let mut all = self.plugin_variables.clone();
         for (name, value) in built_in {

@@ -9,7 +9,6 @@ const OFF: &[&str] = &["false", "0"];
 
 /// Settings for what adtbox lacks, each with the values that ask for nothing and are accepted.
 pub const UNSUPPORTED: &[(&str, &[&str])] = &[
-    ("SAP_CHECK_BEFORE_WRITE", OFF),
     ("ARC1_CACHE", &["auto", "none"]),
     ("ARC1_CACHE_FILE", &[]),
     ("ARC1_TOOL_MODE", &["standard"]),

@@ -176,6 +176,8 @@ settings! {
         ABAPLINT_CONFIG = "SAP_ABAPLINT_CONFIG";
         /// Refuse to write a source that SAP is sure to reject. A call's `lintBeforeWrite` overrides this.
         LINT_BEFORE_WRITE = "SAP_LINT_BEFORE_WRITE".default("true");
+        /// Show SAP's syntax check of a source with its write. A call's `checkBeforeWrite` overrides this.
+        CHECK_BEFORE_WRITE = "SAP_CHECK_BEFORE_WRITE".default("false");
     }
     "Git" {
         /// `off` closes abapGit to every plugin. `on` and `auto` use it where the system has it.
