@@ -15,5 +15,6 @@ mod planning;
 mod review;
 mod sap;
 mod support;
+mod surgery;
 mod transport;
 mod unit;

@@ -1,5 +1,6 @@
 //! Finds what a request would do, from the request alone.
 
+use adtbox_adt::reply::TextPart;
 use adtbox_adt::reply::code::QUICKFIXES;
 use adtbox_adt::reply::git::gcts;
 use adtbox_adt::xml::{Element, ns};
@@ -145,6 +146,10 @@ fn read_body(request: &Request, kind: Body, found: &Match) -> Result<(Option<Ele
         Body::NewRequest => vec![routing_package(&root).ok_or("its body does not name exactly one package")?],
         Body::References => references(&root).map_err(|error| error.message)?,
         Body::Naming(find) => find(&root)?,
+        Body::Binding => {
+            let binding = routes::published_binding(request.parameter("servicename"), &root);
+            vec![binding.ok_or("its query and its body do not name the same service binding")?]
+        }
         Body::Fix => fixed_objects(&root).map_err(|error| error.message)?,
         Body::Rooted(namespace, name) if !root.is(namespace, name) => return Err(format!("its body is no <{name}>")),
         Body::Checked(test) => test(&root).map(|()| Vec::new())?,
@@ -196,7 +201,8 @@ fn fixed_objects(root: &Element) -> Result<Vec<Target>> {
 pub(crate) fn objects_in(uri: &str) -> Result<Vec<ObjectRef>> {
     let unknown = || Error::invalid_argument(format!("`{uri:.200}` is no object of a known type"));
     let address = uri.split('#').next().unwrap_or_default();
-    let owner = ObjectRef::owning(address).ok_or_else(unknown)?;
+    let of_pool = || Some(TextPart::split(AdtPath::parse(address).ok()?.below_adt()?)?.0);
+    let owner = ObjectRef::owning(address).or_else(of_pool).ok_or_else(unknown)?;
     let Some((_, query)) = address.split_once('?') else { return Ok(vec![owner]) };
     let context = query.strip_prefix("context=").filter(|value| !value.contains('&')).ok_or_else(unknown)?;
     let context = AdtPath::parse(&adtbox_adt::percent_decode(context))?;

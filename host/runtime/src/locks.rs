@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use adtbox_adt::reply::LockGrant;
-use adtbox_adt::{Error, ObjectRef, Request, Response, Result, code, percent_encode};
+use adtbox_adt::{AdtPath, Error, ObjectRef, Request, Response, Result, code, percent_encode};
 use adtbox_policy::{Authority, Sender, classify};
 use adtbox_sap::{Context, locked};
 use futures_util::future::join_all;
@@ -27,6 +27,7 @@ pub(crate) struct Lock {
     pub object: ObjectRef,
     /// What has been read under the lock since the last change, by the text's name.
     pub texts: Mutex<HashMap<&'static str, String>>,
+    path: AdtPath,
     context: Context,
     authority: Authority,
     /// Held during each request, so that a context's requests go one at a time.
@@ -53,15 +54,16 @@ pub(crate) struct Recording {
 }
 
 impl Call {
-    pub async fn lock(&self, object: &ObjectRef) -> Result<(Arc<Lock>, Recording)> {
+    pub async fn lock(&self, object: &ObjectRef, path: AdtPath) -> Result<(Arc<Lock>, Recording)> {
         self.scope.ledger.check_certain()?;
         let request =
-            Request::post(object.path()).query("_action", "LOCK").query("accessMode", "MODIFY").accept(LOCK_RESULT);
+            Request::post(path.clone()).query("_action", "LOCK").query("accessMode", "MODIFY").accept(LOCK_RESULT);
         let approved = self.approve_change(request).await?;
         let context = self.connection()?.open_context(&self.scope.audit).await?;
         let lock = Arc::new(Lock {
             object: object.clone(),
             texts: Mutex::default(),
+            path,
             context,
             authority: self.authority.clone(),
             state: Arc::default(),
@@ -153,7 +155,7 @@ impl Lock {
                 return Err(Error::new(code::OUTCOME_UNKNOWN, "the lock request got no usable answer"));
             }
             State::Held { handle, object_deleted } => {
-                let request = Request::post(self.object.path()).query("_action", "UNLOCK").query("lockHandle", &handle);
+                let request = Request::post(self.path.clone()).query("_action", "UNLOCK").query("lockHandle", &handle);
                 let approved = self.authority.approve(classify(request, Sender::Host)?, &HashMap::new())?;
                 let response = connection.send_in(&self.context, &approved, &scope.audit).await;
                 let unlocked =

@@ -176,7 +176,7 @@ impl Call {
             code::POLICY_DENIED => Error { code: code::CHECK_INCOMPLETE.into(), ..error },
             _ => error,
         };
-        let (lock, _) = self.lock(object).await.map_err(refused)?;
+        let (lock, _) = self.lock(object, object.path()).await.map_err(refused)?;
         lock.check_kept()?;
         Ok(format!("locked and unlocked {object}"))
     }

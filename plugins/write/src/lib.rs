@@ -7,9 +7,11 @@ mod checks;
 mod ddl;
 mod edit;
 mod lint;
+mod publish;
 mod rap;
 mod surgery;
 mod syntax;
+mod texts;
 
 use adtbox_sdk::{Command, Plugin, Tool};
 
@@ -27,12 +29,13 @@ const WRITE: Tool = Tool::new(
         surgery::actions::EDIT_METHOD_SIGNATURE,
         surgery::actions::DELETE_METHOD,
         surgery::actions::CHANGE_METHOD_VISIBILITY,
+        texts::EDIT_TEXT_SYMBOLS,
         rap::actions::SCAFFOLD_RAP_HANDLERS,
         rap::actions::GENERATE_BEHAVIOR_IMPLEMENTATION,
     ],
 );
 
-const ACTIVATE: Tool = Tool::new("SAPActivate", "Activate ABAP objects.", &[activate::ACTIVATE])
+const ACTIVATE: Tool = Tool::new("SAPActivate", "Activate ABAP objects.", &[activate::ACTIVATE, publish::PUBLISH])
     .selector("action")
     .default_action("activate");
 

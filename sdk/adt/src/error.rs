@@ -123,6 +123,8 @@ pub mod code {
         LINT_FAILED,
         /// Something is still inactive after activation.
         ACTIVATION_FAILED,
+        /// SAP refused to publish a service binding, or to take it back.
+        PUBLISH_FAILED,
         /// A transport request was not released: SAP refused, it holds inactive objects, or it changed meanwhile.
         RELEASE_BLOCKED,
         /// abapGit or gCTS reported a failure, perhaps inside HTTP 200.

@@ -3,7 +3,7 @@
 use sha2::{Digest, Sha256};
 
 use crate::bindings::adtbox::plugin::objects as host;
-use crate::reply::{Message, Severity};
+use crate::reply::{Message, Publication, Severity, TextPart};
 use crate::{ObjectRef, Part, Result};
 
 /// Steps that the host authorizes as a whole, then carries out in order or shows as a dry run.
@@ -63,6 +63,16 @@ impl ChangeSet {
     /// Activates the objects together. Anything left inactive fails the change set.
     pub fn activate(&mut self, objects: &[ObjectRef]) {
         self.0.activate(&objects.iter().map(to_wire).collect::<Vec<_>>());
+    }
+
+    /// Replaces a part of the object's text pool, and activates the pool.
+    pub fn write_texts(&mut self, object: &ObjectRef, part: TextPart, texts: &str) {
+        self.0.write_texts(&to_wire(object), part.as_str(), texts);
+    }
+
+    /// The job is sent once, and fails the change set unless the binding then shows the new state.
+    pub fn publish(&mut self, job: &Publication) {
+        self.0.publish(&to_wire(&job.binding), job.protocol, &job.version, job.publishes);
     }
 
     /// Stops at the first failure, with no rollback. The host adds to the error what was already done.

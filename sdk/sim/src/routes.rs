@@ -30,6 +30,8 @@ pub struct Area {
 
 pub const AREAS: &[Area] = &[
     Area { queries: QUERIES, commands: COMMANDS, collections: |_| discovery::SERVICES.into() },
+    crate::endpoints::publishing::AREA,
+    crate::endpoints::text_pools::AREA,
     code::AREA,
     crate::endpoints::navigation::AREA,
     unit::AREA,

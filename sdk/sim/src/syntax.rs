@@ -42,6 +42,8 @@ fn error(position: Position, text: impl Into<String>) -> Result<(), SyntaxError>
 #[derive(Default)]
 pub struct Statement {
     pub position: Position,
+    /// Where its period is.
+    pub end: Position,
     /// In upper case, without comments and the content of literals.
     pub code: String,
 }
@@ -51,7 +53,7 @@ fn check_blocks(source: &str) -> Result<(), SyntaxError> {
     let mut open: Vec<(&str, Position)> = Vec::new();
     // Macros and database procedures follow other rules up to this word.
     let mut foreign_until = None;
-    for Statement { position, code } in &statements {
+    for Statement { position, code, .. } in &statements {
         let mut words: Vec<&str> = code.split_whitespace().collect();
         if foreign_until.is_some() {
             if words.last().copied() != foreign_until {
@@ -109,7 +111,7 @@ pub fn split_statements(source: &str) -> (Vec<Statement>, Statement) {
                 (Some('|'), '{') | (None | Some('{'), '\'' | '`' | '|') => nesting.push(character),
                 (None | Some('{'), '"') => break,
                 (Some(_), _) => {}
-                (None, '.') => statements.push(std::mem::take(&mut current)),
+                (None, '.') => statements.push(Statement { end: (line, column), ..std::mem::take(&mut current) }),
                 (None, _) if current.code.is_empty() && character.is_whitespace() => {}
                 (None, _) => {
                     if current.code.is_empty() {

@@ -3,6 +3,7 @@
 mod atc;
 mod code;
 mod data;
+mod editing;
 mod formatter;
 mod git;
 mod manage;
@@ -13,10 +14,12 @@ mod repository;
 mod transport;
 mod unit;
 
+use adtbox_adt::reply::TextPart;
 use adtbox_adt::reply::transport::is_transport_id;
 use adtbox_adt::xml::Element;
 use adtbox_adt::{AdtPath, ObjectRef, ObjectType, is_object_name};
 
+pub(crate) use self::editing::published_binding;
 pub use self::git::GCTS_ROUTES;
 use crate::{Conduct, Effects, Family, RouteOwner};
 
@@ -56,12 +59,15 @@ pub enum Body {
     NewRequest,
     /// XML that names every object it acts on.
     References,
+    /// XML that names one service binding, as the query does.
+    Binding,
 }
 
 pub fn all() -> impl Iterator<Item = &'static Route> {
     [
         repository::ROUTES,
         reading::ROUTES,
+        editing::ROUTES,
         code::ROUTES,
         navigation::ROUTES,
         unit::ROUTES,
@@ -136,6 +142,7 @@ impl Route {
     /// | `{members}` | A function group's collection of modules or of includes |
     /// | `{object}` | An object of such a type |
     /// | `{source}` | Its `source/main`, or a class include |
+    /// | `{texts}` | The text pool of an object |
     /// | `{history}` | The `versions` of an object or of a source |
     pub fn matches(&self, segments: &[String]) -> Option<Match> {
         let mut found = Match::default();
@@ -161,6 +168,11 @@ impl Route {
                     "{source}" => below_source,
                     _ => strip(below_source.unwrap_or(below), |it| it.eq_ignore_ascii_case("versions")),
                 }
+            }
+            "{texts}" => {
+                let (owner, below) = TextPart::split(rest)?;
+                found.object = Some(owner);
+                Some(below)
             }
             "{transport}" => {
                 found.transport = rest.first().cloned();

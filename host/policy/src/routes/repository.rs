@@ -4,7 +4,7 @@ use super::{Body, Route, get, query};
 use crate::{Conduct, Effect, Effects, Family, RouteOwner};
 
 const VERSION: &[&str] = &["version"];
-const UNDER_LOCK: &[&str] = &["lockHandle", "corrNr"];
+pub(super) const UNDER_LOCK: &[&str] = &["lockHandle", "corrNr"];
 
 /// Plugins may send the reads and the runs. The changes are for the host's typed capabilities alone.
 pub const ROUTES: &[Route] = &[
@@ -50,7 +50,7 @@ pub const ROUTES: &[Route] = &[
         .body(Body::References),
 ];
 
-const fn change(method: &'static str, path: &'static str, conduct: Conduct) -> Route {
+pub(super) const fn change(method: &'static str, path: &'static str, conduct: Conduct) -> Route {
     Route { method, effects: Effects::WRITE, conduct, owner: RouteOwner::Family(Family::Write), ..get(path) }
 }
 

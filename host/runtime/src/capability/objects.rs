@@ -1,6 +1,6 @@
 //! `objects`: change sets and locks.
 
-use adtbox_adt::reply::Message;
+use adtbox_adt::reply::{Message, Publication, TextPart};
 use adtbox_adt::{Error, ObjectRef, Part, Result, code};
 use adtbox_policy::{Effects, Family, RouteOwner};
 use wasmtime::component::Resource;
@@ -8,7 +8,7 @@ use wasmtime::component::Resource;
 use super::Answer;
 use super::wit::objects;
 use crate::call::Call;
-use crate::changes::{Applied, ChangeSet, Editor, Expectation, Step, Text};
+use crate::changes::{Applied, ChangeSet, Editor, Expectation, PoolWrite, Step, Text};
 use crate::sandbox::Guest;
 
 /// Charged for each step and resource on top of its text, so that empty ones are bounded too.
@@ -144,6 +144,31 @@ impl objects::HostChangeSet for Guest {
         let bytes = targets.len().saturating_mul(OVERHEAD_BYTES);
         self.add_step(&set, bytes, || {
             Ok(Step::Activate { objects: targets.iter().map(object).collect::<Result<_>>()? })
+        })
+    }
+
+    async fn write_texts(
+        &mut self,
+        set: Resource<PendingChanges>,
+        target: objects::ObjectRef,
+        part: String,
+        texts: String,
+    ) -> wasmtime::Result<()> {
+        self.add_step(&set, texts.len(), || {
+            PoolWrite::new(object(&target)?, TextPart::parse(&part)?, &texts).map(Step::WritePool)
+        })
+    }
+
+    async fn publish(
+        &mut self,
+        set: Resource<PendingChanges>,
+        binding: objects::ObjectRef,
+        protocol: String,
+        version: String,
+        published: bool,
+    ) -> wasmtime::Result<()> {
+        self.add_step(&set, 0, || {
+            Publication::new(object(&binding)?, &protocol, &version, published).map(Step::Publish)
         })
     }
 

@@ -14,7 +14,12 @@ impl Call {
     }
 
     async fn activate_and_confirm(&self, objects: &[ObjectRef], preaudit: bool) -> Result<Vec<Message>> {
-        let failure = |summary: &str, messages: &[Message]| failure(objects, summary, messages);
+        // SAP does not say what has become of the objects that it has no error for.
+        let failure = |summary: &str, messages: &[Message]| {
+            let has_error = |object| messages.iter().any(|it| it.severity == Severity::Error && it.concerns(object));
+            let statuses = objects.iter().map(|object| (object, if has_error(object) { "error" } else { "unknown" }));
+            activation_failure(&statuses.collect::<Vec<_>>(), summary, messages)
+        };
         let whole: Vec<_> = objects.iter().map(|object| reference(&object.path().to_string(), object.name())).collect();
         let mut reply = self.post_activation(whole.clone(), preaudit).await?;
         if let Activation::Preaudit(inactive) = &reply {
@@ -30,9 +35,12 @@ impl Call {
             return Err(failure("SAP only listed the inactive parts again", &[]));
         };
         if messages.iter().any(|message| message.severity == Severity::Error) {
-            return Err(
-                failure("SAP found errors", &messages).with_hint("correct the inactive source, then activate again")
-            );
+            let is_located = messages.iter().any(|message| objects.iter().any(|object| message.concerns(object)));
+            return Err(failure("SAP found errors", &messages).with_hint(if is_located || objects.len() == 1 {
+                "correct the inactive source, then activate again"
+            } else {
+                "activate the objects one at a time, which SAP can accept where it refuses them together"
+            }));
         }
         // With no message, "not executed" means that nothing needed doing.
         if executed == Some(false) && !messages.is_empty() {
@@ -40,19 +48,42 @@ impl Call {
         }
         match self.look_up(InactiveObject::request()).await.and_then(InactiveObject::parse_all) {
             Ok(inactive) => {
-                let left = list(objects.iter().filter(|object| inactive.iter().any(|part| part.belongs_to(object))));
-                if left.is_empty() { Ok(messages) } else { Err(failure(&format!("{left} stayed inactive"), &messages)) }
+                let is_left = |object: &ObjectRef| inactive.iter().any(|part| part.belongs_to(object));
+                let left = list(objects.iter().filter(|object| is_left(object)));
+                if left.is_empty() {
+                    return Ok(messages);
+                }
+                let statuses = objects.iter().map(|object| (object, if is_left(object) { "error" } else { "active" }));
+                Err(activation_failure(&statuses.collect::<Vec<_>>(), &format!("{left} stayed inactive"), &messages))
             }
             Err(error) if executed == Some(true) => {
                 let text = format!("SAP reports success, but it is unconfirmed that nothing stayed inactive: {error}");
-                Ok([
-                    messages,
-                    vec![Message { severity: Severity::Warning, text, object: String::new(), line: None, uri: None }],
-                ]
-                .concat())
+                Ok([messages, vec![warning(text)]].concat())
             }
             Err(error) => Err(unconfirmed(&error)),
         }
+    }
+
+    /// The pool alone: a pre-audit would offer the object's own drafts too. Gives SAP's warnings.
+    pub(super) async fn activate_pool(&self, object: &ObjectRef, pool: &AdtPath) -> Result<Vec<Message>> {
+        let uri = pool.to_string();
+        let activating = async {
+            let mut messages = match self.post_activation(vec![reference(&uri, object.name())], false).await? {
+                Activation::Finished { messages, .. } if messages.iter().all(|it| it.severity != Severity::Error) => {
+                    messages
+                }
+                Activation::Finished { messages, .. } => return Err(pool_failure(object, &messages)),
+                Activation::Preaudit(_) => return Err(pool_failure(object, &[])),
+            };
+            let is_pool = |part: &InactiveObject| part.uri.eq_ignore_ascii_case(&uri);
+            match self.look_up(InactiveObject::request()).await.and_then(InactiveObject::parse_all) {
+                Ok(inactive) if inactive.iter().any(is_pool) => return Err(pool_failure(object, &messages)),
+                Ok(_) => {}
+                Err(error) => messages.push(warning(format!("it is unconfirmed that the texts are active: {error}"))),
+            }
+            Ok(messages)
+        };
+        self.scope.ledger.record(format!("activate the texts of {object}"), activating).await
     }
 
     async fn post_activation(&self, references: Vec<Element>, preaudit: bool) -> Result<Activation> {
@@ -83,10 +114,27 @@ fn list<'a>(objects: impl Iterator<Item = &'a ObjectRef>) -> String {
     objects.map(ObjectRef::to_string).collect::<Vec<_>>().join(", ")
 }
 
-fn failure(objects: &[ObjectRef], summary: &str, messages: &[Message]) -> Error {
-    let lines: String =
-        messages.iter().map(|message| format!("\n- {}: {message}", message.severity.as_str())).collect();
-    Error::new(code::ACTIVATION_FAILED, format!("Activation failed for {}.\n{summary}{lines}", list(objects.iter())))
+fn warning(text: String) -> Message {
+    Message { severity: Severity::Warning, text, object: String::new(), line: None, uri: None }
+}
+
+fn lines(messages: &[Message]) -> String {
+    messages.iter().map(|message| format!("\n- {}: {message}", message.severity.as_str())).collect()
+}
+
+fn activation_failure(statuses: &[(&ObjectRef, &str)], summary: &str, messages: &[Message]) -> Error {
+    let objects = list(statuses.iter().map(|(object, _)| *object));
+    let mut message = format!("Activation failed for {objects}.\n{summary}{}", lines(messages));
+    if statuses.len() > 1 {
+        message.push_str("\nBy object:");
+        message.extend(statuses.iter().map(|(it, status)| format!("\n- {} ({}): {status}", it.name(), it.kind().code)));
+    }
+    Error::new(code::ACTIVATION_FAILED, message)
+}
+
+fn pool_failure(object: &ObjectRef, messages: &[Message]) -> Error {
+    Error::new(code::ACTIVATION_FAILED, format!("The texts of {object} stayed inactive.{}", lines(messages)))
+        .with_hint("a new program's texts become active with the program")
 }
 
 fn unconfirmed(cause: &Error) -> Error {

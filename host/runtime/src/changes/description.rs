@@ -42,6 +42,8 @@ impl Call {
                 Change::of("delete", object).with_diffs(differences)
             }
             Step::Activate { .. } => Change::of("activate", object).with_diffs(self.drafts(object).await?),
+            Step::WritePool(write) => self.describe_pool_write(write).await?,
+            Step::Publish(job) => Self::describe_publication(job),
         })
     }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use adtbox_adt::xml::{Element, ns};
-use adtbox_adt::{ObjectRef, Part, Request, Result, normalize_source};
+use adtbox_adt::{AdtPath, ObjectRef, Part, Request, Result, normalize_source};
 use adtbox_policy::Target;
 use adtbox_sap::locked;
 
@@ -36,8 +36,18 @@ impl Call {
 
 impl Editor {
     pub(super) async fn open(call: &Call, object: &ObjectRef, requested: Option<&str>) -> Result<Self> {
+        Self::open_at(call, object, object.path(), requested).await
+    }
+
+    /// Locks `path`, which is the object or its text pool.
+    pub(super) async fn open_at(
+        call: &Call,
+        object: &ObjectRef,
+        path: AdtPath,
+        requested: Option<&str>,
+    ) -> Result<Self> {
         let metadata = call.metadata(object).await?;
-        let (lock, recording) = call.lock(object).await?;
+        let (lock, recording) = call.lock(object, path).await?;
         let transport = match recording {
             Recording { holder: Some(holder), .. } => call.adopt_holder(object, &holder, requested).map(Some),
             Recording { is_local: true, .. } => Ok(None),
@@ -68,7 +78,6 @@ impl Editor {
     }
 
     /// Sends `request`, which replaces `text` with `new`, once the journal has the previous text.
-    #[allow(dead_code, reason = "for texts that are no sources")]
     pub async fn overwrite(&self, call: &Call, step: String, text: &Text, new: &str, request: Request) -> Result<()> {
         call.save_previous(&step, text, Some(new)).await?;
         self.send(call, step, request).await

@@ -9,11 +9,13 @@ mod description;
 mod editing;
 mod plan;
 mod preview;
+mod publication;
 mod support;
 mod text;
+mod text_pool;
 mod transport;
 
-use adtbox_adt::reply::Message;
+use adtbox_adt::reply::{Message, Publication};
 use adtbox_adt::{Error, ObjectRef, Part, Result, code};
 use adtbox_policy::Effects;
 use adtbox_sap::locked;
@@ -24,6 +26,7 @@ pub(crate) use change::{Change, Difference};
 pub(crate) use editing::Editor;
 pub(crate) use preview::Preview;
 pub(crate) use text::{Expectation, Text};
+pub(crate) use text_pool::PoolWrite;
 
 pub(crate) struct ChangeSet {
     pub steps: Vec<Step>,
@@ -43,6 +46,8 @@ pub(crate) enum Step {
     Write { object: ObjectRef, part: Part, source: String },
     Delete { object: ObjectRef },
     Activate { objects: Vec<ObjectRef> },
+    WritePool(PoolWrite),
+    Publish(Publication),
 }
 
 impl Step {
@@ -50,18 +55,20 @@ impl Step {
     fn edited(&self) -> Option<&ObjectRef> {
         match self {
             Self::Create { object, .. } | Self::Write { object, .. } | Self::Delete { object } => Some(object),
-            Self::Activate { .. } => None,
+            Self::WritePool(write) => Some(&write.object),
+            Self::Activate { .. } | Self::Publish(_) => None,
         }
     }
 
     /// The object whose lock the step needs.
     fn locks(&self) -> Option<&ObjectRef> {
-        self.edited().filter(|_| !matches!(self, Self::Create { .. }))
+        self.edited().filter(|_| !matches!(self, Self::Create { .. } | Self::WritePool(_)))
     }
 
     fn objects(&self) -> &[ObjectRef] {
         match self {
             Self::Activate { objects } => objects,
+            Self::Publish(job) => std::slice::from_ref(&job.binding),
             _ => self.edited().map(std::slice::from_ref).unwrap_or_default(),
         }
     }
@@ -136,7 +143,8 @@ impl Call {
                     self.check_expectation(expectation).await?;
                 }
             }
-            if self.is_reviewed() {
+            // A pool is reviewed under its own lock.
+            if self.is_reviewed() && !matches!(step, Step::WritePool(_)) {
                 self.review_step(step, plan).await?;
             }
             match step {
@@ -147,6 +155,8 @@ impl Call {
                 Step::Activate { objects } => applied.messages.extend(self.activate(objects, changes.preaudit).await?),
                 Step::Write { part, source, .. } => held(editor)?.write(self, *part, source).await?,
                 Step::Delete { .. } => held(editor)?.delete(self).await?,
+                Step::WritePool(write) => transport = self.write_pool(step, write, plan, &mut applied.messages).await?,
+                Step::Publish(job) => self.publish(job).await?,
             }
             applied.transports.extend(transport.filter(|id| !applied.transports.contains(id)));
         }

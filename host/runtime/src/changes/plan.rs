@@ -38,7 +38,7 @@ impl Call {
         }
         let edited: HashSet<_> = changes.steps.iter().filter_map(Step::edited).collect();
         // For a single object, its lock names the transport in time, unless an activation comes before it.
-        let starts_with_activation = matches!(changes.steps.first(), Some(Step::Activate { .. }));
+        let starts_with_activation = changes.steps.first().is_some_and(|step| step.edited().is_none());
         let asks_for_transports = edited.len() > 1 || starts_with_activation || self.is_reviewed();
 
         let mut plan = Plan::default();
@@ -47,6 +47,9 @@ impl Call {
                 let planned = self.plan_creation(object, package, requested.as_deref(), &plan).await?;
                 plan.0.insert(object.clone(), planned);
                 continue;
+            }
+            if let Step::WritePool(write) = step {
+                self.check_has_pools(&write.object).await?;
             }
             for object in step.objects() {
                 let previewed = || locked(&self.scope.preview).created(object);
@@ -94,6 +97,6 @@ fn check_step(step: &Step) -> Result<()> {
         Step::Activate { objects } if objects.is_empty() => {
             Err(Error::invalid_argument("there is nothing to activate"))
         }
-        Step::Activate { .. } => Ok(()),
+        Step::Activate { .. } | Step::WritePool(_) | Step::Publish(_) => Ok(()),
     }
 }

@@ -42,7 +42,7 @@ impl Call {
     }
 
     /// A user who may not read discovery gets SAP's own answer to the change.
-    async fn lacks(&self, collection: &str) -> Result<bool> {
+    pub(super) async fn lacks(&self, collection: &str) -> Result<bool> {
         match self.collection(collection).await {
             Err(error) if error.is(code::SAP_AUTH_ERROR) => Err(error),
             listed => Ok(matches!(listed, Ok(None))),

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::Serialize;
 
 use crate::xml::{Element, ns};
-use crate::{Response, Result};
+use crate::{ObjectRef, Response, Result};
 
 use super::{InactiveObject, inactive, non_empty};
 
@@ -73,6 +73,11 @@ impl Activation {
 }
 
 impl Message {
+    /// Whether SAP's link points into this object.
+    pub fn concerns(&self, object: &ObjectRef) -> bool {
+        self.uri.as_deref().and_then(ObjectRef::owning).is_some_and(|owner| object.contains(&owner))
+    }
+
     fn of(element: &Element) -> Self {
         let uri = element.plain("href");
         // The `line` attribute is not the source line; the link's fragment is.

@@ -41,6 +41,14 @@ impl TextPart {
         Ok(AdtPath::new("textelements").join(collection.1).name(object.name()))
     }
 
+    /// Splits the segments below `/sap/bc/adt` into the owner of a pool and what follows the pool.
+    pub fn split(segments: &[String]) -> Option<(ObjectRef, &[String])> {
+        let ([root, collection, name], rest) = segments.split_first_chunk()?;
+        let (code, _) = COLLECTIONS.iter().find(|(_, own)| own.eq_ignore_ascii_case(collection))?;
+        let is_pool = root.eq_ignore_ascii_case("textelements") && crate::is_object_name(name);
+        Some((ObjectRef::new(code, name, None).ok().filter(|_| is_pool)?, rest))
+    }
+
     pub fn request(self, object: &ObjectRef) -> Result<Request> {
         Ok(Request::get(Self::pool(object)?.join("source").join(self.as_str())).accept(&self.media_type()))
     }

@@ -22,9 +22,13 @@ pub fn activate(call: &mut Call, _: &[&str]) -> Outcome {
         return Err(Refusal::ParameterInvalid("method"));
     }
     let body = Node::parse(&call.request.body, CORE, "objectReferences")?;
-    let addresses = body.children(CORE, "objectReference");
-    let addresses = addresses.map(|node| Address::parse(node.required_attr(CORE, "uri")?, call.profile));
-    let addresses = addresses.collect::<Result<Vec<_>, _>>()?;
+    let mut addresses = Vec::new();
+    for reference in body.children(CORE, "objectReference") {
+        let uri = reference.required_attr(CORE, "uri")?;
+        if !super::text_pools::is_activatable(call, uri)? {
+            addresses.push(Address::parse(uri, call.profile)?);
+        }
+    }
 
     let mut pending: Vec<&Object> = Vec::new();
     let mut errors = Vec::new();

@@ -4,13 +4,13 @@ use super::source::part_name;
 use crate::http::{ASX, Reply};
 use crate::kinds;
 use crate::refusal::Refusal;
-use crate::repository::{Revision, TEST_CLASSES, is_local};
+use crate::repository::{Key, Object, Revision, TEST_CLASSES, is_local};
 use crate::routes::{Address, Call, Outcome};
 use crate::xml::{Element, flag};
 
 pub fn lock_or_unlock(call: &mut Call, address: &Address, _: &[&str]) -> Outcome {
     match call.request.required("_action")? {
-        "LOCK" => lock(call, address),
+        "LOCK" => grant(call, &call.object(address)?.clone(), &address.key()),
         "UNLOCK" => {
             call.locks.release(&address.key(), call.caller, call.request.required("lockHandle")?);
             Ok(Reply::empty(200))
@@ -19,12 +19,12 @@ pub fn lock_or_unlock(call: &mut Call, address: &Address, _: &[&str]) -> Outcome
     }
 }
 
-fn lock(call: &mut Call, address: &Address) -> Outcome {
+/// Locks `key`, which is the object or its text pool.
+pub fn grant(call: &mut Call, object: &Object, key: &Key) -> Outcome {
     call.request.negotiate(&[ASX])?;
     call.request.required("accessMode")?;
-    let object = call.object(address)?;
     let (is_local, transport_key) = (is_local(&object.package), object.transport_key());
-    let handle = call.locks.acquire(&address.key(), call.caller)?;
+    let handle = call.locks.acquire(key, call.caller)?;
     let holder = call.repository.holder(&transport_key);
     let data = Element::new("DATA")
         .leaf("LOCK_HANDLE", handle)

@@ -2,6 +2,7 @@
 
 pub mod activation;
 pub mod atc;
+mod class_outline;
 pub mod code;
 pub mod create;
 pub mod data;
@@ -15,9 +16,11 @@ pub mod monitoring;
 pub mod navigation;
 pub mod outline;
 pub mod packages;
+pub mod publishing;
 pub mod reading;
 pub mod search;
 pub mod source;
+pub mod text_pools;
 pub mod transports;
 pub mod unit;
 pub mod versions;

@@ -1,8 +1,8 @@
-//! What a function group contains.
+//! What a function group or a class contains.
 
 use crate::Profile;
 use crate::http::{Reply, XML};
-use crate::kinds::FUNCTION_GROUP;
+use crate::kinds::{CLASS, FUNCTION_GROUP};
 use crate::refusal::Refusal;
 use crate::repository::{Key, Object};
 use crate::routes::{Address, Call, Outcome};
@@ -12,6 +12,9 @@ const OUTLINE: &str = "application/vnd.sap.adt.objectstructure.v2+xml";
 const EXPLORER: Namespace = namespace("projectexplorer", "http://www.sap.com/adt/projectexplorer");
 
 pub fn of_object(call: &mut Call, address: &Address, _: &[&str]) -> Outcome {
+    if *address.collection.object_type == CLASS && call.profile != Profile::Nw750 {
+        return Ok(Reply::xml(call.request.negotiate(&[OUTLINE])?, &super::class_outline::of(call, address)?));
+    }
     if *address.collection.object_type != FUNCTION_GROUP || call.profile == Profile::Nw750 {
         return Err(Refusal::NoHandler);
     }

@@ -7,6 +7,7 @@ mod documents;
 mod git;
 mod monitoring;
 mod navigation;
+mod publishing;
 mod repository;
 mod transport;
 mod unit;

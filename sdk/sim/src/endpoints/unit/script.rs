@@ -52,7 +52,7 @@ pub fn test_classes(repository: &Repository, object: &Object) -> Vec<TestClass> 
 fn declared_in(object: &Object, part: &str) -> Vec<TestClass> {
     let mut classes: Vec<TestClass> = Vec::new();
     let (mut class_name, mut method_name) = (String::new(), String::new());
-    for Statement { position: (line, _), code } in statements(object, part) {
+    for Statement { position: (line, _), code, .. } in statements(object, part) {
         let spaced = code.replace(':', " ");
         let words: Vec<_> = spaced.split_whitespace().collect();
         let has = |pair: [&str; 2]| words.windows(2).any(|words| words == pair);
