@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use adtbox_adt::{Error, Result, code};
-use adtbox_manifest::{Arguments, drop_blanks};
+use adtbox_manifest::Arguments;
 use adtbox_policy::{Authority, Layer};
 use adtbox_sap::locked;
 use futures_util::FutureExt;
@@ -89,7 +89,7 @@ impl Link {
     /// may have a change under way.
     pub fn run_nested(&self, tool: String, mut arguments: Arguments) -> BoxFuture<'_, Result<Result<Outcome>>> {
         async move {
-            drop_blanks(&mut arguments);
+            self.registry.drop_blanks(&tool, &mut arguments);
             let mut link = self.clone();
             let taken = link.take_logon(&tool, &mut arguments);
             let logged = self.log_start(&tool, &arguments);

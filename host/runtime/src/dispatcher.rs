@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use adtbox_adt::{Error, Result, code};
-use adtbox_manifest::{Arguments, Tool, drop_blanks};
+use adtbox_manifest::{Arguments, Tool};
 use adtbox_policy::{Authority, DenyList, Layer};
 use adtbox_sap::ConnectionSettings;
 use futures_util::FutureExt;
@@ -196,7 +196,7 @@ impl Dispatcher {
             logons: Logons { given: None, stored: self.git_logon.clone() },
         };
 
-        drop_blanks(&mut arguments);
+        link.registry.drop_blanks(&tool, &mut arguments);
         let taken = link.take_logon(&tool, &mut arguments);
         let started = link.log_start(&tool, &arguments);
         let work = async {

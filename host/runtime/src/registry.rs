@@ -85,6 +85,14 @@ impl Registry {
         })
     }
 
+    /// The arguments of an unknown tool lose their blanks too, before they are logged.
+    pub(crate) fn drop_blanks(&self, tool: &str, arguments: &mut adtbox_manifest::Arguments) {
+        match self.tool(tool) {
+            Ok((_, tool)) => tool.drop_blanks(arguments),
+            Err(_) => adtbox_manifest::drop_blanks(arguments),
+        }
+    }
+
     /// Every pair of tool and action name.
     pub fn actions(&self) -> Vec<(&str, &str)> {
         self.tools()

@@ -27,6 +27,8 @@ pub struct TextArguments {
     #[arg(rename = "type")]
     kind: Owner,
     name: String,
+    // Empty removes every entry.
+    #[arg(min = 0)]
     source: String,
     #[arg(default = "symbols")]
     text_part: PoolPart,

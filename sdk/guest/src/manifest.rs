@@ -141,6 +141,7 @@ impl<const N: usize> Json<N> {
         self.key(field.name).open(b'{');
         match (field.minimum, field.shape) {
             (Some(_), Shape::Integer { .. }) => self.shape(&Shape::Integer { minimum: field.minimum }),
+            (Some(minimum), shape @ Shape::Text) => self.shape(shape).key("minLength").integer(minimum),
             (Some(minimum), shape) => self.shape(shape).key("minimum").integer(minimum),
             (None, shape) => self.shape(shape),
         };

@@ -12,7 +12,8 @@ use syn::{Attribute, Expr, Lit, Meta, parse_macro_input};
 /// `Option` or has a default. Doc comments become descriptions.
 ///
 /// A field or variant takes `#[arg(rename = "name")]`; a field also `#[arg(default = value)]`, and a
-/// number `#[arg(min = 1, max = 9)]`. `#[arg(flatten)]` puts the fields of another such struct in a field's place.
+/// number `#[arg(min = 1, max = 9)]`. A required text with `#[arg(min = 0)]` may be empty.
+/// `#[arg(flatten)]` puts the fields of another such struct in a field's place.
 #[proc_macro_attribute]
 pub fn arguments(_options: TokenStream, item: TokenStream) -> TokenStream {
     arguments::expand(parse_macro_input!(item)).unwrap_or_else(syn::Error::into_compile_error).into()

@@ -28,6 +28,17 @@ pub fn nearest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -
 }
 
 impl Tool {
+    /// As [`drop_blanks`], but a required text whose `minLength` is 0 may be empty.
+    pub fn drop_blanks(&self, arguments: &mut Arguments) {
+        let empty: Vec<_> = arguments.iter().filter(|(_, value)| *value == "").map(|(name, _)| name.clone()).collect();
+        drop_blanks(arguments);
+        let Ok((Action { input, .. }, _)) = self.select(arguments) else { return };
+        let is_kept = |name: &String| {
+            input.required.contains(name) && input.field(name).is_some_and(|it| it.min_length == Some(0))
+        };
+        arguments.extend(empty.into_iter().filter(is_kept).map(|name| (name, "".into())));
+    }
+
     /// The action that the arguments choose, and the name that chose it.
     pub fn select(&self, arguments: &Arguments) -> Result<(&Action, &str)> {
         let names = || self.action_names().map(String::as_str);

@@ -3,6 +3,7 @@
 import type { Environment, Input, Profile } from "../harness.ts";
 import { DIAGNOSE_SCENARIOS } from "./diagnose-cases.ts";
 import { NAVIGATION_SCENARIOS } from "./navigation-cases.ts";
+import { EDITING_SCENARIOS } from "./editing-cases.ts";
 
 export interface Call {
   tool: string;
@@ -194,6 +195,7 @@ export const SCENARIOS: Scenario[] = [
   },
   ...DIAGNOSE_SCENARIOS,
   ...NAVIGATION_SCENARIOS,
+  ...EDITING_SCENARIOS,
 ];
 
 export const COMMAND_LINES: CommandLine[] = [

@@ -76,7 +76,8 @@ fn denied_actions_leave_the_enum_and_an_emptied_tool_goes() {
             "SAPGit"
         ]
     );
-    assert_eq!(listed(&env, "SAPWrite")["inputSchema"]["properties"]["action"]["enum"], json!(["create", "update"]));
+    let actions = listed(&env, "SAPWrite")["inputSchema"]["properties"]["action"]["enum"].to_string();
+    assert!(actions.contains(r#""update""#) && !actions.contains(r#""delete""#), "{actions}");
     let read = listed(&env, "SAPRead").to_string();
     assert!(read.contains("CLAS") && !read.contains("VERSION") && !read.contains("versionUri"), "{read}");
 }

@@ -46,6 +46,21 @@ fn each_part_of_a_program_or_group_is_recorded_in_its_request() {
     }
 }
 
+/// TOOL-3
+#[test]
+fn only_an_empty_source_clears_the_texts() {
+    let env = writable();
+    edit(&env, "edit_text_symbols", json!({ "source": SYMBOLS })).ok();
+    env.sap.clear_requests();
+    for blank in [Value::Null, json!(" ")] {
+        edit(&env, "edit_text_symbols", json!({ "source": blank })).fails("INVALID_ARGUMENT", &["required"]);
+    }
+    edit(&env, "edit_method", json!({ "method": "greet", "source": "" })).fails("INVALID_ARGUMENT", &["required"]);
+    edit(&env, "edit_text_symbols", json!({ "source": "" })).ok();
+    edit(&env, "edit_text_symbols", json!({ "source": "" })).ok();
+    assert_eq!(received(&env), "");
+}
+
 #[test]
 fn texts_that_sap_would_refuse_or_cannot_take_are_not_sent() {
     let env = writable();

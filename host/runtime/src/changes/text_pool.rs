@@ -63,6 +63,10 @@ impl Call {
             if self.is_reviewed() {
                 self.review_step(step, plan).await?;
             }
+            // Saving nothing over nothing can leave SAP with an inactive pool that no activation clears.
+            if content.is_empty() && self.served(text).await?.is_empty() {
+                return Ok(());
+            }
             editor.overwrite(self, format!("write {object} {}", part.as_str()), text, content, write.request()?).await
         };
         let (written, transport) = (writing.await, editor.transport.clone());
