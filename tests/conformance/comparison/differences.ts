@@ -4,6 +4,7 @@
 import type { Input, Profile } from "../harness.ts";
 import { DIAGNOSE_DIFFERENCES } from "./diagnose-differences.ts";
 import { NAVIGATION_DIFFERENCES } from "./navigation-differences.ts";
+import { EDITING_DIFFERENCES } from "./editing-differences.ts";
 import type { Element, Observation, Request } from "./observation.ts";
 
 export interface Pair {
@@ -397,4 +398,4 @@ const REQUESTS: Difference[] = [
 ];
 
 /** In the order in which they are removed. */
-export const DIFFERENCES: Difference[] = [...NAVIGATION_DIFFERENCES, ...DIAGNOSE_DIFFERENCES, ...RESULTS, ...REQUESTS];
+export const DIFFERENCES: Difference[] = [...NAVIGATION_DIFFERENCES, ...DIAGNOSE_DIFFERENCES, ...EDITING_DIFFERENCES, ...RESULTS, ...REQUESTS];
