@@ -86,6 +86,8 @@ pub fn unconnected(settings: &Settings, ceiling: Layer, denied: DenyList) -> Res
         compiled_dir: settings.cache_dir().map(|folder| folder.join("compiled")),
         facts_dir: None,
         journal: settings.journal()?,
+        cache: settings.cache_mode()?,
+        tool_mode: settings.tool_mode()?,
     })
 }
 

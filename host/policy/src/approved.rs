@@ -52,6 +52,12 @@ impl Approved {
     pub fn conduct(&self) -> Conduct {
         self.conduct
     }
+
+    /// The condition can only make SAP say less.
+    #[must_use]
+    pub fn unless_unchanged(self, etag: &str) -> Self {
+        Self { request: self.request.header("if-none-match", etag), ..self }
+    }
 }
 
 /// The fixed requests that the connection needs for itself. Their bodies go to nobody.

@@ -5,9 +5,9 @@ use adtbox_manifest::{Action, Arguments, Tool};
 use adtbox_policy::{Authority, DenyList, Effect, Effects, Family, Layer, RouteOwner, SourceList};
 use serde::Serialize;
 
+use crate::Registry;
 use crate::git::takes_logon;
 use crate::plugin::{Origin, Plugin, effects_of};
-use crate::{ListedTool, Registry};
 
 pub(crate) struct Admission<'a> {
     pub registry: &'a Registry,
@@ -66,7 +66,7 @@ impl Admission<'_> {
         Ok(Admitted { operation, authority, arguments, mutates: effects.mutates() })
     }
 
-    pub fn listed_tools(&self) -> Vec<ListedTool> {
+    pub fn allowed_tools(&self) -> Vec<Tool> {
         let admitted = self.registry.tools().filter(|(plugin, _)| plugin.admit(self.registry.organization()).is_ok());
         let usable = admitted.filter(|(_, tool)| tool.command_only.is_none()).filter_map(|(plugin, tool)| {
             let authority = self.authority_of(plugin);
@@ -75,7 +75,7 @@ impl Admission<'_> {
                     && self.check_deny_list(tool, name).is_ok()
             })
         });
-        usable.map(|tool| ListedTool::of(&tool)).collect()
+        usable.collect()
     }
 
     /// Every layer's verdict, in the order in which a call meets them.

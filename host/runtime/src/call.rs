@@ -8,12 +8,13 @@ use std::time::Duration;
 use adtbox_adt::reply::Metadata;
 use adtbox_adt::{Error, ObjectRef, Request, Response, Result, code};
 use adtbox_policy::{
-    Approved, Authority, Classified, ExtraRoute, PluginLimits, Sender, classify, classify_extra, git_backend,
+    Approved, Authority, Classified, ExtraRoute, PluginLimits, Sender, Target, classify, classify_extra, git_backend,
 };
 use adtbox_sap::{Connection, locked};
 use tokio::time::Instant;
 
 use crate::audit::{Audit, Event, Level};
+use crate::cache::Cache;
 use crate::changes::Preview;
 use crate::data::DataBudget;
 use crate::git::Logons;
@@ -59,6 +60,7 @@ pub type ProgressSink = Arc<dyn Fn(Progress) + Send + Sync>;
 /// What outlives the plugin's instance, so that a trap or a cancellation cannot lose it.
 pub(crate) struct Scope {
     pub system: Option<Arc<System>>,
+    pub cache: Arc<Cache>,
     pub audit: Audit,
     pub limits: Limits,
     pub progress: Option<ProgressSink>,
@@ -72,9 +74,15 @@ pub(crate) struct Scope {
 }
 
 impl Scope {
-    pub fn new(system: Option<Arc<System>>, audit: Audit, limits: Limits, progress: Option<ProgressSink>) -> Self {
+    pub fn new(
+        system: Option<Arc<System>>,
+        cache: Arc<Cache>,
+        audit: Audit,
+        limits: Limits,
+        progress: Option<ProgressSink>,
+    ) -> Self {
         let (locks, ledger, preview, reviewed, entry, data, requests) = Default::default();
-        Self { system, audit, limits, progress, locks, ledger, preview, reviewed, entry, data, requests }
+        Self { system, cache, audit, limits, progress, locks, ledger, preview, reviewed, entry, data, requests }
     }
 
     pub fn system(&self) -> Result<&System> {
@@ -201,7 +209,13 @@ impl Call {
         for target in classified.targets() {
             placements.insert(target.clone(), self.place(target).await?);
         }
-        self.gated(self.authority.approve(classified, &placements))
+        let approved = self.gated(self.authority.approve(classified, &placements))?;
+        for target in placements.keys() {
+            if let Target::Object(object) = target {
+                self.scope.cache.forget(object, &self.scope.audit).await;
+            }
+        }
+        Ok(approved)
     }
 
     pub async fn send(&self, approved: &Approved) -> Result<Response> {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::panic::AssertUnwindSafe;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use adtbox_adt::{Error, Result, code};
 use adtbox_manifest::{Arguments, Tool};
@@ -17,14 +17,19 @@ use tokio_util::task::TaskTracker;
 
 use crate::admission::Admission;
 use crate::audit::Audit;
+use crate::cache::{Cache, CacheMode};
 use crate::call::{Scope, timed_out};
 use crate::chain::Link;
 use crate::git::{Logons, StoredLogon};
 use crate::journal::Journal;
+use crate::plugin::Origin;
 use crate::review::{Confirmer, Review};
 use crate::sandbox::Sandbox;
 use crate::system::System;
-use crate::{Files, JournalSettings, Limits, ListedTool, Outcome, Plugin, ProgressSink, Registry, SystemType, Verdict};
+use crate::{
+    Files, JournalSettings, Limits, Outcome, Plugin, ProgressSink, Registry, SystemType, ToolMode, Verdict,
+    hyperfocused,
+};
 
 pub struct RuntimeSettings {
     /// Without one, tools can be listed, and calls fail when they first need SAP.
@@ -40,6 +45,8 @@ pub struct RuntimeSettings {
     pub compiled_dir: Option<PathBuf>,
     pub facts_dir: Option<PathBuf>,
     pub journal: JournalSettings,
+    pub cache: CacheMode,
+    pub tool_mode: ToolMode,
 }
 
 #[derive(Default)]
@@ -72,11 +79,15 @@ pub enum Terminal {
 }
 
 pub struct Dispatcher {
-    registry: watch::Sender<Arc<Registry>>,
+    pub(crate) registry: watch::Sender<Arc<Registry>>,
     pub(crate) sandbox: Sandbox,
     pub(crate) system: Option<Arc<System>>,
     ceiling: Layer,
-    denied: DenyList,
+    pub(crate) denied: DenyList,
+    pub(crate) system_type: SystemType,
+    pub(crate) tool_mode: ToolMode,
+    pub(crate) is_probing: AtomicBool,
+    cache: Arc<Cache>,
     pub(crate) limits: Limits,
     pub(crate) plugin_settings: HashMap<String, String>,
     git_logon: Option<StoredLogon>,
@@ -100,6 +111,8 @@ impl Dispatcher {
             compiled_dir,
             facts_dir,
             journal,
+            cache,
+            tool_mode,
         } = settings;
         Arc::new(Self {
             registry: watch::Sender::new(Arc::new(registry)),
@@ -110,6 +123,10 @@ impl Dispatcher {
             system: connection.map(|connection| Arc::new(System::new(connection, system_type, facts_dir))),
             ceiling,
             denied,
+            system_type,
+            tool_mode,
+            is_probing: AtomicBool::new(false),
+            cache: Arc::new(Cache::new(cache)),
             limits,
             audit,
             calls: AtomicU64::new(0),
@@ -128,15 +145,9 @@ impl Dispatcher {
         self.registry.send_replace(Arc::new(registry));
     }
 
-    /// Signals each replacement.
+    /// Signals when the list of tools may have changed.
     pub fn watch_registry(&self) -> watch::Receiver<Arc<Registry>> {
         self.registry.subscribe()
-    }
-
-    /// The tools and actions that this caller may use. A hidden one can still be called, and meets its gate.
-    pub fn listed_tools(&self, caller: Option<&Layer>) -> Vec<ListedTool> {
-        let registry = self.registry();
-        self.admission(&registry, &self.authority(&registry, caller), caller).listed_tools()
     }
 
     /// What each layer says about an action, by the checks that a call would meet.
@@ -168,6 +179,7 @@ impl Dispatcher {
     /// The call runs as a task of its own, so its locks are released even if this future is dropped.
     pub async fn call(self: &Arc<Self>, invocation: Invocation) -> Result<Outcome> {
         let dispatcher = self.clone();
+        let invocation = self.resolved(invocation)?;
         let task = self.running.spawn(async move { dispatcher.audited(invocation).await });
         task.await.unwrap_or_else(|_| Err(host_fault()))
     }
@@ -177,6 +189,21 @@ impl Dispatcher {
         self.stopping.cancel();
         self.running.close();
         self.running.wait().await;
+    }
+
+    /// Replaces a call of `SAP` by the call that it stands for, before its arguments are logged.
+    fn resolved(&self, mut invocation: Invocation) -> Result<Invocation> {
+        if invocation.tool == hyperfocused::NAME {
+            drop_blanks(&mut invocation.arguments);
+            let expanded = hyperfocused::expand(std::mem::take(&mut invocation.arguments), &self.denied);
+            let (tool, arguments) = self.new_scope(self.limits, None).gated(hyperfocused::NAME, expanded)?;
+            return Ok(Invocation { tool: tool.to_owned(), arguments, ..invocation });
+        }
+        let is_foreign = || self.registry().tool(&invocation.tool).is_ok_and(|(it, _)| it.origin != Origin::BuiltIn);
+        if self.tool_mode.hyperfocused && invocation.console.is_none() && is_foreign() {
+            return Err(hyperfocused::no_plugins(&invocation.tool));
+        }
+        Ok(invocation)
     }
 
     async fn audited(self: Arc<Self>, invocation: Invocation) -> Result<Outcome> {
@@ -236,7 +263,7 @@ impl Dispatcher {
 
     pub(crate) fn new_scope(&self, limits: Limits, progress: Option<ProgressSink>) -> Arc<Scope> {
         let audit = self.audit.for_request(self.calls.fetch_add(1, Ordering::Relaxed) + 1);
-        Arc::new(Scope::new(self.system.clone(), audit, limits, progress))
+        Arc::new(Scope::new(self.system.clone(), self.cache.clone(), audit, limits, progress))
     }
 
     /// Bounds the work in time, and releases its locks however it ends.

@@ -4,6 +4,7 @@
 
 mod admission;
 pub mod audit;
+mod cache;
 mod call;
 mod capability;
 mod chain;
@@ -13,6 +14,7 @@ mod dispatcher;
 mod features;
 mod files;
 mod git;
+mod hyperfocused;
 mod journal;
 mod ledger;
 mod listing;
@@ -29,13 +31,15 @@ pub mod system_check;
 mod transports;
 
 pub use admission::Verdict;
+pub use cache::CacheMode;
 pub use call::{Limits, Progress, ProgressSink};
 pub use dispatcher::{Console, Dispatcher, Invocation, RuntimeSettings, Terminal};
 pub use files::{Files, replace_file};
 pub use git::StoredLogon;
 pub use git::redaction::without_url_secrets;
+pub use hyperfocused::hyperfocused_actions;
 pub use journal::{Entry, JournalSettings, Undo};
-pub use listing::ListedTool;
+pub use listing::{ListedTool, ToolMode};
 pub use outcome::{Conclusion, Envelope, Outcome};
 pub use plugin::Plugin;
 pub use registry::Registry;

@@ -1,6 +1,6 @@
 //! What a call gives back, and the MCP envelope that both front ends can show.
 
-use adtbox_adt::{Error, Result};
+use adtbox_adt::{Error, REVALIDATED_NOTE, Result};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
@@ -63,14 +63,19 @@ impl Envelope {
     pub fn of(result: &Result<Outcome>) -> Self {
         let texts = match result {
             Ok(outcome) => {
-                let notes = outcome.notes.iter().map(|note| format!("Note: {note}")).collect::<Vec<_>>().join("\n\n");
+                let (tags, notes): (Vec<_>, Vec<_>) = outcome.notes.iter().partition(|note| *note == REVALIDATED_NOTE);
+                let notes = notes.iter().map(|note| format!("Note: {note}")).collect::<Vec<_>>().join("\n\n");
                 let mut texts = if outcome.text.is_empty() { vec![String::new()] } else { outcome.text.clone() };
+                let is_json = texts[0].starts_with(['[', '{']);
+                if !tags.is_empty() && !is_json {
+                    texts[0].insert_str(0, &format!("{REVALIDATED_NOTE}\n"));
+                }
                 match &mut texts[0] {
                     _ if notes.is_empty() => {}
                     // As in ARC-1, whose users read the first line of an empty search.
                     first if first == "[]" => first.extend(["\n\n", &notes]),
                     // Programs parse this block, so it must stay JSON.
-                    first if first.starts_with(['[', '{']) => texts.push(notes),
+                    _ if is_json => texts.push(notes),
                     first => first.insert_str(0, &(notes + "\n\n")),
                 }
                 texts

@@ -47,7 +47,10 @@ pub(crate) fn require_own(metadata: &fs::Metadata, forbidden_mode: u32) -> io::R
     if metadata.uid() == user && metadata.mode() & forbidden_mode == 0 {
         Ok(())
     } else {
-        Err(io::Error::new(io::ErrorKind::PermissionDenied, "other users can write to it"))
+        Err(io::Error::new(
+            io::ErrorKind::PermissionDenied,
+            format!("other users can {} it", if forbidden_mode == WRITABLE_BY_OTHERS { "write to" } else { "open" }),
+        ))
     }
 }
 

@@ -1,11 +1,13 @@
 //! Sends an approved request, and decides when sending it again is safe.
 
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, OnceLock};
 use std::time::Duration;
 
 use adtbox_adt::reply::{Exception, git};
 use adtbox_adt::{Error, Response, Result, code};
 use adtbox_policy::{Approved, Conduct, SessionRequest};
+use sha2::{Digest, Sha256};
 use tokio::sync::Semaphore;
 
 use crate::client::Client;
@@ -34,6 +36,16 @@ pub struct Connection {
     /// The stateless session that all calls share.
     session: Session,
     configured_cookies: Mutex<Jar>,
+    changes_sent: AtomicU64,
+}
+
+/// Counts a change when its request ends, even by being dropped.
+struct CountOnEnd<'a>(&'a AtomicU64);
+
+impl Drop for CountOnEnd<'_> {
+    fn drop(&mut self) {
+        self.0.fetch_add(1, Ordering::Relaxed);
+    }
 }
 
 /// Each cause of a repeat counts once for each request.
@@ -59,11 +71,25 @@ impl Connection {
             client: OnceLock::new(),
             session: Session::default(),
             configured_cookies: Mutex::default(),
+            changes_sent: AtomicU64::new(0),
         }
     }
 
     pub fn settings(&self) -> &ConnectionSettings {
         &self.settings
+    }
+
+    /// A digest of everything that decides whom SAP takes the caller for. It needs [`Self::prepare`] first.
+    pub fn identity(&self) -> String {
+        let ConnectionSettings { url, client, language, user, tls, .. } = &self.settings;
+        let (user, cookies) = (user.as_deref().map(str::to_uppercase), locked(&self.configured_cookies).header());
+        let certificates: Vec<_> = tls.identity_files.iter().map(|file| std::path::absolute(&file.path).ok()).collect();
+        format!("{:x}", Sha256::digest(format!("{url} {client} {language} {user:?} {cookies:?} {certificates:?}")))
+    }
+
+    /// What was read before this last grew may be out of date.
+    pub fn changes_sent(&self) -> u64 {
+        self.changes_sent.load(Ordering::Relaxed)
     }
 
     /// Reads the certificate and cookie files now, which the first request would otherwise do.
@@ -171,6 +197,7 @@ impl Connection {
         let mut accept = Offer::accept(request.header_value("accept"));
         let mut content_type = Offer::content_type(request.header_value("content-type"));
         let mut repeats = Repeats::default();
+        let _change = conduct.mutates().then(|| CountOnEnd(&self.changes_sent));
         loop {
             let cookies_in_use = locked(&self.configured_cookies).clone();
             let Reply { response, csrf } = match self.attempt(session, approved, &accept, &content_type, observer).await

@@ -1,12 +1,13 @@
-//! `tools/list` and `tools/call`.
+//! The requests of an MCP client.
 
 use std::sync::Arc;
 
 use adtbox_adt::Result;
-use adtbox_runtime::{Dispatcher, Envelope, Invocation, ListedTool, Outcome};
+use adtbox_runtime::{Dispatcher, Envelope, Invocation, Outcome};
 use rmcp::model::{
-    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, JsonObject, ListToolsResult,
-    PaginatedRequestParams, ServerCapabilities, ServerConfig, SubscriptionFilter, Tool, ToolAnnotations,
+    CallToolRequestParams, CallToolResponse, CallToolResult, CompleteRequestParams, CompleteResult, ContentBlock,
+    Implementation, JsonObject, ListResourceTemplatesResult, ListToolsResult, PaginatedRequestParams,
+    ReadResourceRequestParams, ReadResourceResponse, ServerCapabilities, ServerConfig, SubscriptionFilter,
 };
 use rmcp::service::{NotificationContext, RequestContext, SubscriptionContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
@@ -14,6 +15,7 @@ use serde_json::{Value, json};
 
 use crate::confirmation::Asking;
 use crate::progress::with_progress;
+use crate::{mcp_tool, resources};
 
 const INSTRUCTIONS: &str = "Tools for an SAP ABAP system. Find objects with SAPSearch, then read them with SAPRead. \
     Only the tools and actions that policy allows are listed. A refusal says who can change it; do not work around it.";
@@ -33,12 +35,32 @@ pub(crate) struct Handler {
     pub identity: Identity,
 }
 
+impl Handler {
+    /// A call that the server makes itself in order to answer this request.
+    async fn call_for(
+        &self,
+        context: &RequestContext<RoleServer>,
+        tool: &str,
+        arguments: JsonObject,
+    ) -> Result<Outcome> {
+        let (tool, cancel) = (tool.to_owned(), context.ct.clone());
+        self.dispatcher.call(Invocation { tool, arguments, cancel, ..Invocation::default() }).await
+    }
+}
+
 impl ServerHandler for Handler {
     fn get_info(&self) -> ServerConfig {
         let label = self.identity.system_label.iter().map(|label| format!("Connected SAP system: {label}\n\n"));
-        ServerConfig::new(ServerCapabilities::builder().enable_tools().enable_tool_list_changed().build())
-            .with_server_info(Implementation::new(&self.identity.name, env!("CARGO_PKG_VERSION")))
-            .with_instructions(label.collect::<String>() + INSTRUCTIONS)
+        ServerConfig::new(
+            ServerCapabilities::builder()
+                .enable_completions()
+                .enable_resources()
+                .enable_tools()
+                .enable_tool_list_changed()
+                .build(),
+        )
+        .with_server_info(Implementation::new(&self.identity.name, env!("CARGO_PKG_VERSION")))
+        .with_instructions(label.collect::<String>() + INSTRUCTIONS)
     }
 
     async fn on_initialized(&self, context: NotificationContext<RoleServer>) {
@@ -72,7 +94,33 @@ impl ServerHandler for Handler {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
+        self.dispatcher.learn_features();
         Ok(ListToolsResult::with_all_items(self.dispatcher.listed_tools(None).into_iter().map(mcp_tool).collect()))
+    }
+
+    async fn list_resource_templates(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListResourceTemplatesResult, ErrorData> {
+        Ok(ListResourceTemplatesResult::with_all_items(resources::templates(&self.dispatcher.usable_tools(None))))
+    }
+
+    async fn read_resource(
+        &self,
+        request: ReadResourceRequestParams,
+        context: RequestContext<RoleServer>,
+    ) -> Result<ReadResourceResponse, ErrorData> {
+        resources::read(&request.uri, |tool, arguments| self.call_for(&context, tool, arguments)).await.map(Into::into)
+    }
+
+    async fn complete(
+        &self,
+        request: CompleteRequestParams,
+        context: RequestContext<RoleServer>,
+    ) -> Result<CompleteResult, ErrorData> {
+        let tools = self.dispatcher.usable_tools(None);
+        Ok(resources::complete(request, &tools, |tool, arguments| self.call_for(&context, tool, arguments)).await)
     }
 
     /// A failure is a result with `isError`, so that the model reads its hint.
@@ -90,17 +138,6 @@ impl ServerHandler for Handler {
         let result = with_progress(&context, call).await;
         Ok(asking.question().unwrap_or_else(|| tool_result(result).into()))
     }
-}
-
-pub fn mcp_tool(tool: ListedTool) -> Tool {
-    let schema: JsonObject =
-        serde_json::to_value(tool.input_schema).and_then(serde_json::from_value).unwrap_or_default();
-    let mut annotations = ToolAnnotations::new().read_only(tool.read_only);
-    // The other hints mean something only for a tool that makes changes.
-    if !tool.read_only {
-        annotations = annotations.destructive(tool.destructive).idempotent(tool.idempotent);
-    }
-    Tool::new(tool.name, tool.description, schema).with_annotations(annotations)
 }
 
 fn tool_result(result: Result<Outcome>) -> CallToolResult {

@@ -3,7 +3,10 @@
 mod confirmation;
 mod handler;
 mod progress;
+mod resources;
+mod schema;
 mod stdio;
 
-pub use handler::{Identity, mcp_tool};
+pub use handler::Identity;
+pub use schema::mcp_tool;
 pub use stdio::serve_stdio;

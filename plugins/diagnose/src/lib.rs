@@ -43,7 +43,8 @@ const DIAGNOSE: Tool = Tool::new(
         monitoring::odata::ODATA_PERF,
         monitoring::authorization::AUTHORIZATION_TRACE,
     ],
-);
+)
+.on_premise_only(&["gateway_errors", "detailUrl", "errorType", "authorization_trace", "authObject", "onlyFailures"]);
 
 adtbox_sdk::export! {
     Plugin::new("diagnose", "Runs checks and tests, and reads dumps and traces")

@@ -8,6 +8,7 @@ mod http;
 mod object;
 mod path;
 pub mod reply;
+mod reuse;
 mod source;
 pub mod xml;
 
@@ -16,4 +17,5 @@ pub use error::{Error, Result, code};
 pub use http::{Request, Response};
 pub use object::{Content, ObjectRef, ObjectType, Part, is_object_name, short_type};
 pub use path::{AdtPath, percent_decode, percent_encode};
+pub use reuse::{REVALIDATED_NOTE, Reuse};
 pub use source::normalize_source;

@@ -105,6 +105,7 @@ pub struct Tool {
     pub(crate) default_action: Option<&'static str>,
     pub(crate) variants_by: Option<&'static str>,
     pub(crate) command_only: Option<&'static str>,
+    pub(crate) on_premise_only: &'static [&'static str],
     pub(crate) actions: &'static [Action],
 }
 
@@ -119,6 +120,7 @@ impl Tool {
             default_action: None,
             variants_by: None,
             command_only: None,
+            on_premise_only: &[],
             actions,
         }
     }
@@ -136,6 +138,11 @@ impl Tool {
     /// variant has its own effects and deny name, is denied whenever `find` is, and is not listed.
     pub const fn variants_by(self, argument: &'static str) -> Self {
         Self { variants_by: Some(argument), ..self }
+    }
+
+    /// Names the actions, optional arguments and values that `tools/list` leaves out for the ABAP Environment.
+    pub const fn on_premise_only(self, words: &'static [&'static str]) -> Self {
+        Self { on_premise_only: words, ..self }
     }
 
     /// Only the plugin's own commands reach this tool, so it can have arguments that mean nothing to a model.

@@ -43,8 +43,8 @@ pub mod tools;
 pub mod transports;
 
 pub use adtbox_adt::{
-    AdtPath, Content, Error, ObjectRef, Part, Request, Response, Result, code, normalize_source, percent_decode, reply,
-    short_type, xml,
+    AdtPath, Content, Error, ObjectRef, Part, REVALIDATED_NOTE, Request, Response, Result, Reuse, code,
+    normalize_source, percent_decode, reply, short_type, xml,
 };
 pub use adtbox_sdk_macros::{action, arguments};
 pub use declare::{Command, Flag, Plugin, Route, Setting, Tool};

@@ -77,6 +77,7 @@ impl<const N: usize> Json<N> {
         self.open(b'{').key("name").text(tool.name).key("description").text(tool.description);
         self.optional("selector", tool.selector).optional("defaultAction", tool.default_action);
         self.optional("variantsBy", tool.variants_by).optional("commandOnly", tool.command_only);
+        array!(self, "onPremiseOnly", tool.on_premise_only, text);
         array!(self, "actions", tool.actions, action);
         self.close(b'}');
     }

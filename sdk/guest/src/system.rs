@@ -2,6 +2,7 @@
 
 use crate::Result;
 use crate::bindings::adtbox::plugin::system as host;
+pub use crate::bindings::adtbox::plugin::system::CacheCounts;
 
 /// The SAP_BASIS release, such as `758`.
 pub fn release() -> Result<String> {
@@ -31,4 +32,9 @@ pub fn user() -> Result<String> {
 /// The SAP client, such as `001`.
 pub fn client() -> Result<String> {
     Ok(host::client()?)
+}
+
+/// What the host's cache holds, or nothing if it is off.
+pub fn cache_stats() -> Result<Option<CacheCounts>> {
+    Ok(host::cache_stats()?)
 }

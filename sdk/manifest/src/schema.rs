@@ -65,6 +65,26 @@ impl Schema {
         self.properties.as_ref()?.get(name)
     }
 
+    /// Whether a property or a choice has this name, at any depth.
+    pub(crate) fn has(&self, word: &str) -> bool {
+        self.choices.iter().any(|choice| choice == word)
+            || self.items.iter().any(|items| items.has(word))
+            || self.fields().any(|(name, field)| name == word || field.has(word))
+    }
+
+    /// Takes out the optional properties and the choices of these names, at every depth.
+    pub(crate) fn remove(&mut self, words: &[String]) {
+        // Without any choice, it would take every string.
+        if !self.choices.iter().all(|choice| words.contains(choice)) {
+            self.choices.retain(|choice| !words.contains(choice));
+        }
+        self.items.iter_mut().for_each(|items| items.remove(words));
+        if let Some(properties) = &mut self.properties {
+            properties.retain(|name, _| !words.contains(name) || self.required.contains(name));
+            properties.values_mut().for_each(|field| field.remove(words));
+        }
+    }
+
     /// Widens this to what either of two actions accepts under one name.
     pub(crate) fn merge(&mut self, other: &Self) {
         if !self.description.contains(&other.description) {

@@ -12,7 +12,7 @@ pub const DRY_RUN: &str = "dryRun";
 /// The host's argument for carrying out what a dry run showed.
 pub const PLAN_ID: &str = "planId";
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Tool {
     pub name: String,
@@ -25,10 +25,13 @@ pub struct Tool {
     pub variants_by: Option<String>,
     /// Set if only the plugin's own commands reach it: the `Tool` or `Tool.action` that it stands for.
     pub command_only: Option<String>,
+    /// The actions, arguments and values that are not listed for the ABAP Environment.
+    #[serde(default)]
+    pub on_premise_only: Vec<String>,
     pub actions: Vec<Action>,
 }
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Action {
     /// The values of the selector that choose this action.
@@ -74,6 +77,13 @@ impl Tool {
         tool.actions.retain(|action| !action.names.is_empty());
         tool.default_action = self.default_action.clone().filter(|default| tool.action_names().any(|it| it == default));
         (!tool.actions.is_empty()).then_some(tool)
+    }
+
+    /// The tool as it is listed for the ABAP Environment, or nothing if no action is left.
+    pub fn for_cloud(&self) -> Option<Self> {
+        let mut tool = self.retaining(|_, name| !self.on_premise_only.iter().any(|word| word == name))?;
+        tool.actions.iter_mut().for_each(|action| action.input.remove(&self.on_premise_only));
+        Some(tool)
     }
 
     /// The description with a line for each action.
@@ -128,6 +138,9 @@ impl Tool {
         let union = self.input_schema();
         if union.field(DRY_RUN).is_some() {
             return Err(format!("the argument `{DRY_RUN}` belongs to the host"));
+        }
+        if let Some(word) = self.on_premise_only.iter().find(|word| !union.has(word)) {
+            return Err(format!("`{word:.64}` is on-premise only, but is no action, argument or value"));
         }
         self.actions.iter().try_for_each(|action| {
             if action.input.kind != Kind::Object {

@@ -29,9 +29,15 @@ fn the_reference_pages_are_the_generated_ones() {
 #[test]
 fn the_examples_run() {
     let folder = Path::new(env!("CARGO_BIN_EXE_adtbox")).parent().unwrap();
-    for path in
-        ["README.md", "docs/usage.md", "docs/connecting.md", "docs/atc.md", "docs/reports.md", "docs/unit-tests.md"]
-    {
+    for path in [
+        "README.md",
+        "docs/usage.md",
+        "docs/mcp.md",
+        "docs/connecting.md",
+        "docs/atc.md",
+        "docs/reports.md",
+        "docs/unit-tests.md",
+    ] {
         let (env, text) = (Env::new(), page(path));
         let scripts: Vec<_> = blocks(&text, "sh").into_iter().filter(|script| script.starts_with("adtbox ")).collect();
         assert!(!scripts.is_empty(), "{path} has no example");

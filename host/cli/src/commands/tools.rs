@@ -19,13 +19,15 @@ pub fn grammar() -> Command {
 pub fn run(app: App, printer: &Printer) -> Result<Exit> {
     let (wanted, settings) = (app.line.option("tool").map(String::from), app.settings()?);
     let dispatcher = app.start(&settings, Purpose::Listing)?.dispatcher;
-    let listed = dispatcher.listed_tools(None);
+    let mut listed = dispatcher.listed_tools(None);
     let Some(wanted) = wanted else {
         let summary =
             |tool: &ListedTool| format!("{:14} {}", tool.name, tool.description.lines().next().unwrap_or_default());
         let text = listed.iter().map(summary).collect::<Vec<_>>().join("\n");
         return printer.either(&text, &json!({ "tools": listed.into_iter().map(mcp_tool).collect::<Vec<_>>() }));
     };
+    // In hyperfocused mode, this is where the arguments in `params` are explained.
+    listed.extend(dispatcher.usable_tools(None));
     let Some(tool) = listed.into_iter().find(|tool| tool.name.eq_ignore_ascii_case(&wanted)) else {
         let registry = dispatcher.registry();
         let known = registry.tools().find(|(_, tool)| tool.name.eq_ignore_ascii_case(&wanted));

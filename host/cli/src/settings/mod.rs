@@ -12,6 +12,7 @@ mod lint;
 mod policy;
 pub mod refused;
 pub mod table;
+mod tools;
 
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -272,7 +273,7 @@ impl Settings {
         let files = [COOKIE_FILE, CLIENT_CERT, CLIENT_KEY, CA_FILE, NODE_CA_FILE, LOG_FILE].map(|it| self.path(&it));
         let lists = [POLICY, PLUGINS, MANIFESTS].map(|setting| self.paths(&setting));
         let folders = [self.cache_dir(), data_dir().ok(), user_folder(), Some(system_folder())];
-        let others = [Some(DOTENV.into()), self.deny_file(), env::current_exe().ok()];
+        let others = [Some(DOTENV.into()), self.path(&table::CACHE_FILE), self.deny_file(), env::current_exe().ok()];
         let paths = files.into_iter().chain(folders).chain(others).flatten().chain(lists.concat());
         paths.filter_map(|path| fs::canonicalize(path).ok()).collect()
     }

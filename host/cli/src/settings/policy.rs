@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use adtbox_adt::Result;
 use adtbox_adt::reply::features::FeatureMode;
 use adtbox_policy::{DenyList, Layer, PackageAllowlist, PluginSwitches, SourceLists, Switches, TransportAllowlist};
-use adtbox_runtime::Registry;
+use adtbox_runtime::{Registry, hyperfocused_actions};
 
 use super::{Origin, Settings, read_text, table};
 
@@ -38,13 +38,14 @@ impl Settings {
             git_writes: self.boolean(&table::ALLOW_GIT_WRITES)?,
         };
         let invalid = |setting| move |problem: String| self.invalid(setting, &format!("cannot be used: {problem}"));
-        let denied = self.deny_patterns().and_then(|patterns| DenyList::parse(patterns, &registry.actions()));
+        let actions = [registry.actions(), hyperfocused_actions().collect()].concat();
+        let denied = self.deny_patterns().and_then(|patterns| DenyList::parse(patterns, &actions));
         let mut denied = denied.map_err(invalid(&table::DENY_ACTIONS))?;
         if !self.choice(&table::FEATURE_TRANSPORT, &[("on", true), ("off", false), ("auto", true)])? {
             denied.switch_off("SAPTransport", table::FEATURE_TRANSPORT.name);
         }
         let tools = denied.patterns().iter().filter_map(|pattern| pattern.split('.').next());
-        for absent in tools.filter(|tool| !tool.ends_with('*') && registry.tool(tool).is_err()) {
+        for absent in tools.filter(|tool| !tool.ends_with('*') && actions.iter().all(|(known, _)| known != tool)) {
             self.warn(format!("SAP_DENY_ACTIONS names {absent}, which no plugin has now"));
         }
         if self.is_set(&table::ALLOWED_TRANSPORTS) && self.list(&table::ALLOWED_TRANSPORTS).is_empty() {

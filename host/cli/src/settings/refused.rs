@@ -9,10 +9,6 @@ const OFF: &[&str] = &["false", "0"];
 
 /// Settings for what adtbox lacks, each with the values that ask for nothing and are accepted.
 pub const UNSUPPORTED: &[(&str, &[&str])] = &[
-    ("ARC1_CACHE", &["auto", "none"]),
-    ("ARC1_CACHE_FILE", &[]),
-    ("ARC1_TOOL_MODE", &["standard"]),
-    ("ARC1_SCHEMA_NULLABLE_OPTIONALS", &["auto", "off"]),
     ("ARC1_MINIMAL_ERRORS", OFF),
     ("ARC1_LOG_HTTP_DEBUG", OFF),
     ("SAP_BTP_SERVICE_KEY", &[]),

@@ -216,6 +216,15 @@ settings! {
         SERVER_NAME = "ARC1_SERVER_NAME".default("adtbox");
         /// One line of up to 160 characters, put before the MCP instructions.
         SYSTEM_LABEL = "ARC1_SYSTEM_LABEL";
+        /// `hyperfocused` lists one tool, `SAP`, in place of the `standard` ones.
+        TOOL_MODE = "ARC1_TOOL_MODE".default("standard");
+        /// `on` lets SAPWrite's optional arguments be null in its schema, for clients in OpenAI's strict mode.
+        /// `auto` is `off`.
+        NULLABLE_OPTIONALS = "ARC1_SCHEMA_NULLABLE_OPTIONALS".default("auto");
+        /// Where sources are kept between reads: `memory` (as `auto`), `sqlite` or `none`.
+        CACHE = "ARC1_CACHE".default("auto");
+        /// The file for `sqlite`. It holds sources in clear text, and is created with mode 0600.
+        CACHE_FILE = "ARC1_CACHE_FILE".default(".arc1-cache.db");
     }
     "Logging" {
         /// What reaches stderr: `debug`, `info`, `warn` or `error`. If it is not set, a command at a

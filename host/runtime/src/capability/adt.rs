@@ -1,6 +1,6 @@
 //! `adt`: plain requests.
 
-use adtbox_adt::{AdtPath, Error, Request, Response, Result, code};
+use adtbox_adt::{AdtPath, Error, Request, Response, Result, Reuse, code};
 use adtbox_policy::{Approved, ExtraRoute, git_backend};
 use futures_util::{StreamExt, stream};
 
@@ -36,7 +36,8 @@ impl adt::Host for Guest {
     }
 }
 
-async fn read(call: &Call, routes: &[ExtraRoute], request: Request) -> Result<Response> {
+async fn read(call: &Call, routes: &[ExtraRoute], mut request: Request) -> Result<Response> {
+    let reuse = request.take_reuse();
     let classified = call.classify_own(request, routes)?;
     if classified.effects().mutates() {
         return call.gated(Err(Error::new(code::POLICY_DENIED, "only reads may be sent concurrently")));
@@ -44,17 +45,23 @@ async fn read(call: &Call, routes: &[ExtraRoute], request: Request) -> Result<Re
     if classified.reads_rows() {
         return call.send_for_rows(classified).await;
     }
-    fetch(call, &call.approve_plain(classified)?).await
+    fetch(call, call.approve_plain(classified)?, reuse).await
 }
 
 /// A Git backend's reply can hold a remote's logon.
-async fn fetch(call: &Call, approved: &Approved) -> Result<Response> {
-    let response = call.send(approved).await?;
-    Ok(if git_backend(&approved.request().path).is_some() { call.logons.redaction().reply(response) } else { response })
+async fn fetch(call: &Call, approved: Approved, reuse: Option<Reuse>) -> Result<Response> {
+    match reuse {
+        _ if git_backend(&approved.request().path).is_some() => {
+            call.send(&approved).await.map(|response| call.logons.redaction().reply(response))
+        }
+        Some(reuse) => call.send_reusing(approved, reuse).await,
+        None => call.send(&approved).await,
+    }
 }
 
 /// A run, a quick fix, or a change on the plugin's own route, is a mutation that no change set describes.
-async fn send(call: &Call, routes: &[ExtraRoute], request: Request) -> Result<Response> {
+async fn send(call: &Call, routes: &[ExtraRoute], mut request: Request) -> Result<Response> {
+    let reuse = request.take_reuse();
     let step = format!("{:.10} {:.200}", request.method, request.path.to_string());
     let classified = call.classify_own(request, routes)?;
     if classified.reads_rows() {
@@ -69,7 +76,7 @@ async fn send(call: &Call, routes: &[ExtraRoute], request: Request) -> Result<Re
     }
     let approved = approved?;
     if !approved.conduct().mutates() {
-        return fetch(call, &approved).await;
+        return fetch(call, approved, reuse).await;
     }
     // The ledger must not count a refused change as done, yet the plugin gets SAP's answer.
     let mut answer = None;

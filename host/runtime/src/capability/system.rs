@@ -5,6 +5,7 @@ use adtbox_policy::Effects;
 
 use super::Answer;
 use super::wit::system;
+use crate::cache::Counts;
 use crate::call::Call;
 use crate::sandbox::Guest;
 
@@ -41,6 +42,13 @@ impl system::Host for Guest {
             Ok(features) => self.answer(Ok(serde_json::to_string(&features)?)),
             Err(error) => self.answer(Err(error)),
         }
+    }
+
+    async fn cache_stats(&mut self) -> Answer<Option<system::CacheCounts>> {
+        let scope = &self.call.scope;
+        let counts = fact(&self.call, async { Ok(scope.cache.counts(&scope.audit).await) }).await;
+        let to_wire = |Counts { sources, draft_lists, drafts }| system::CacheCounts { sources, draft_lists, drafts };
+        self.answer(counts.map(|counts| counts.map(to_wire)))
     }
 
     async fn client(&mut self) -> Answer<String> {

@@ -1,0 +1,57 @@
+//! Each identity's list of inactive objects, which SAP serves without an ETag.
+
+use std::collections::HashMap;
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+use adtbox_adt::reply::InactiveObject;
+use adtbox_adt::{Response, Result};
+use adtbox_policy::Approved;
+use adtbox_sap::locked;
+
+use crate::call::Call;
+
+const KEPT_FOR: Duration = Duration::from_secs(60);
+
+#[derive(Default)]
+pub(super) struct Lists(Mutex<HashMap<String, List>>);
+
+struct List {
+    asked_at: Instant,
+    /// How many changes the connection had sent when it was asked for.
+    changes: u64,
+    response: Response,
+}
+
+impl Lists {
+    /// The lists, and the entries in all of them.
+    pub fn counts(&self) -> (u64, u64) {
+        let lists = self.current();
+        let entries = lists.values().flat_map(|list| InactiveObject::parse_all(list.response.clone())).flatten();
+        (lists.len() as u64, entries.count() as u64)
+    }
+
+    fn current(&self) -> std::sync::MutexGuard<'_, HashMap<String, List>> {
+        let mut lists = locked(&self.0);
+        lists.retain(|_, list| list.asked_at.elapsed() < KEPT_FOR);
+        lists
+    }
+}
+
+impl Call {
+    pub(super) async fn recent_drafts(&self, lists: &Lists, approved: Approved, identity: String) -> Result<Response> {
+        let (connection, request, usual) = (self.connection()?, approved.request(), InactiveObject::request());
+        if request.path != usual.path || request.headers != usual.headers || !request.query.is_empty() {
+            return self.send(&approved).await;
+        }
+        let (asked_at, changes) = (Instant::now(), connection.changes_sent());
+        if let Some(list) = lists.current().get(&identity).filter(|list| list.changes == changes) {
+            return Ok(list.response.clone());
+        }
+        let response = self.send(&approved).await?;
+        if response.status == 200 && connection.identity() == identity {
+            lists.current().insert(identity, List { asked_at, changes, response: response.clone() });
+        }
+        Ok(response)
+    }
+}
