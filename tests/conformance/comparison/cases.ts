@@ -2,8 +2,8 @@
 
 import type { Environment, Input, Profile } from "../harness.ts";
 import { DIAGNOSE_SCENARIOS } from "./diagnose-cases.ts";
-import { NAVIGATION_SCENARIOS } from "./navigation-cases.ts";
 import { EDITING_SCENARIOS } from "./editing-cases.ts";
+import { NAVIGATION_SCENARIOS } from "./navigation-cases.ts";
 
 export interface Call {
   tool: string;

@@ -3,8 +3,8 @@
 
 import type { Input, Profile } from "../harness.ts";
 import { DIAGNOSE_DIFFERENCES } from "./diagnose-differences.ts";
-import { NAVIGATION_DIFFERENCES } from "./navigation-differences.ts";
 import { EDITING_DIFFERENCES } from "./editing-differences.ts";
+import { NAVIGATION_DIFFERENCES } from "./navigation-differences.ts";
 import type { Element, Observation, Request } from "./observation.ts";
 
 export interface Pair {
@@ -398,4 +398,10 @@ const REQUESTS: Difference[] = [
 ];
 
 /** In the order in which they are removed. */
-export const DIFFERENCES: Difference[] = [...NAVIGATION_DIFFERENCES, ...DIAGNOSE_DIFFERENCES, ...EDITING_DIFFERENCES, ...RESULTS, ...REQUESTS];
+export const DIFFERENCES: Difference[] = [
+  ...NAVIGATION_DIFFERENCES,
+  ...DIAGNOSE_DIFFERENCES,
+  ...EDITING_DIFFERENCES,
+  ...RESULTS,
+  ...REQUESTS,
+];

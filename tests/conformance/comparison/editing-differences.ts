@@ -38,9 +38,17 @@ export const EDITING_DIFFERENCES: Difference[] = [
     },
   },
   {
+    name: "Preflight first",
+    reason: "The RAP preflight runs before the object's package is asked for.",
+    remove({ arc1, adtbox }) {
+      if (!adtbox.texts[0]?.includes("RAP preflight validation failed")) return;
+      for (const side of [arc1, adtbox]) drop(side, ({ method }) => method === "GET");
+    },
+  },
+  {
     name: "Layout of an edit",
     reason:
-      "The source is sent with LF line ends. New declarations go last in their section, and blank lines stay between methods and nowhere else. So the lines are compared without their order.",
+      "The source is sent with LF line ends. A new declaration goes last in its section, and a new body follows a blank line. So blank lines are not compared, nor is the order of a scaffold's lines.",
     remove(pair) {
       if (!isAction(pair, EDITS, HANDLERS)) return;
       for (const request of [...pair.arc1.requests, ...pair.adtbox.requests]) {
@@ -73,9 +81,15 @@ export const EDITING_DIFFERENCES: Difference[] = [
     reason: "It starts with an XML declaration.",
     remove(pair) {
       if (!isAction(pair, JOBS)) return;
+      // So that the binding after the first line is compared as JSON.
+      for (const side of [pair.arc1, pair.adtbox]) side.texts = side.texts.flatMap((text) => text.split(/\n\n(?=\{)/));
       for (const request of pair.arc1.requests) {
         const name = request.body.match(/<adtcore:objectReference adtcore:name="(\w+)"\/>/)?.[1];
-        if (name) Object.assign(request, { body: "", elements: [{ "<>": "objectReferences" }, { "<>": "objectReference", name }] });
+        if (name)
+          Object.assign(request, {
+            body: "",
+            elements: [{ "<>": "objectReferences" }, { "<>": "objectReference", name }],
+          });
       }
     },
   },

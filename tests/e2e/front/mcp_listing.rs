@@ -53,8 +53,8 @@ fn annotations_follow_the_actions_that_are_listed() {
     let hints = |harms, repeats| json!({ "readOnlyHint": false, "destructiveHint": harms, "idempotentHint": repeats });
     let env = Env::new().writable();
     assert_eq!(listed(&env, "SAPWrite")["annotations"], hints(true, false));
-    assert_eq!(listed(&env, "SAPActivate")["annotations"], hints(false, true));
-    let env = env.set("SAP_DENY_ACTIONS", "SAPWrite.update,SAPWrite.delete");
+    assert_eq!(listed(&env, "SAPActivate")["annotations"], hints(false, false));
+    let env = env.set("SAP_DENY_ACTIONS", "SAPWrite.update,SAPWrite.delete*,SAPWrite.edit_*,SAPWrite.add_unit");
     assert_eq!(listed(&env, "SAPWrite")["annotations"], hints(false, false));
 }
 

@@ -114,7 +114,7 @@ pub struct MethodArguments {
     source: String,
 }
 
-/// replace `method`'s body.
+/// `source` is `method`'s new body.
 #[action(effects(write), destructive, idempotent)]
 pub fn edit_method(MethodArguments { target, method, source }: MethodArguments) -> Result<Output> {
     let (class, method) = (target.class.object()?, method.trim());
@@ -129,7 +129,7 @@ pub fn edit_method(MethodArguments { target, method, source }: MethodArguments) 
         .edit("edit_method", (&class, part), |old| Ok((procedure::replace_method(old, method, &source)?, text)))
 }
 
-/// replace `method`'s METHODS statement.
+/// `source` is its METHODS statement.
 #[action(effects(write), destructive, idempotent)]
 pub fn edit_method_signature(MethodArguments { target, method, source }: MethodArguments) -> Result<Output> {
     let (class, method, clause) = (target.global_class()?, method.trim(), Clause::parse("source", &source, false)?);
@@ -213,7 +213,7 @@ pub struct DefinitionArguments {
     source: String,
 }
 
-/// replace the DEFINITION block.
+/// `source` is the DEFINITION block.
 #[action(effects(write), destructive, idempotent)]
 pub fn edit_class_definition(DefinitionArguments { target, source }: DefinitionArguments) -> Result<Output> {
     const ACTION: &str = "edit_class_definition";
