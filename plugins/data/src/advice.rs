@@ -53,17 +53,19 @@ pub fn for_failure(statement: &str, error: Error) -> Error {
     let sources: Vec<_> = sources.map(|name| name.trim_end_matches('.')).collect();
     let message = error.message.to_uppercase();
     let quoted: Vec<_> = message.split(['"', '\'']).skip(1).step_by(2).collect();
+    // A word right after a table is an alias without AS.
+    let may_be_column = |name: &str| {
+        name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '/')
+            && joined.contains(name)
+            && !words.windows(2).any(|pair| sources.contains(&pair[0]) && pair[1] == name)
+    };
 
     let habit = HABITS.iter().find(|(words, _)| joined.contains(words)).map(|(_, hint)| (*hint).to_owned());
     let hint = habit.or_else(|| match sources.iter().find(|source| quoted.contains(source)) {
         Some(source) => similar_sources(source),
-        None => real_columns(quoted.iter().find(|name| is_name(name) && joined.contains(**name))?, &sources),
+        None => real_columns(quoted.iter().find(|name| may_be_column(name))?, &sources),
     });
     error.with_hint(hint.unwrap_or_else(|| IN_GENERAL.to_owned()))
-}
-
-fn is_name(word: &str) -> bool {
-    word.starts_with(|c: char| c.is_ascii_alphabetic() || c == '/')
 }
 
 fn similar_sources(name: &str) -> Option<String> {

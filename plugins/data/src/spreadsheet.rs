@@ -30,13 +30,17 @@ pub fn csv(table: &Table) -> Result<(String, Option<String>)> {
 }
 
 fn defused(value: &str) -> Cow<'_, str> {
-    let is_formula =
-        |cell: &str| cell.trim_start_matches(|c: char| c.is_whitespace() || c == '"').starts_with(FORMULA_STARTS);
+    let is_formula = |cell: &str| {
+        let start = cell.trim_start_matches(|c: char| c.is_whitespace() || c == '"');
+        start.starts_with(FORMULA_STARTS)
+    };
     let cells = || value.split_inclusive(OTHER_SEPARATORS);
     if !cells().any(is_formula) {
         return value.into();
     }
-    cells().flat_map(|cell| [if is_formula(cell) { "'" } else { "" }, cell]).collect::<String>().into()
+    // Some spreadsheets skip a tab or a line break at the start of a cell.
+    let guard = |at: usize, cell| if is_formula(cell) || at == 0 && is_formula(value) { "'" } else { "" };
+    cells().enumerate().flat_map(|(at, cell)| [guard(at, cell), cell]).collect::<String>().into()
 }
 
 fn unwritable(error: impl std::fmt::Display) -> Error {

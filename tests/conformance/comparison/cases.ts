@@ -1,6 +1,7 @@
 // What goes through both ARC-1 and adtbox. To compare something new, add a row.
 
 import type { Environment, Input, Profile } from "../harness.ts";
+import { DATA_COMMAND_LINES, DATA_SCENARIOS } from "./data-cases.ts";
 import { DIAGNOSE_SCENARIOS } from "./diagnose-cases.ts";
 import { EDITING_SCENARIOS } from "./editing-cases.ts";
 import { NAVIGATION_SCENARIOS } from "./navigation-cases.ts";
@@ -193,6 +194,7 @@ export const SCENARIOS: Scenario[] = [
     settings: WRITER,
     calls: [...life("CLAS", TRANSPORTED), ...life("INTF", TRANSPORTED)],
   },
+  ...DATA_SCENARIOS,
   ...DIAGNOSE_SCENARIOS,
   ...NAVIGATION_SCENARIOS,
   ...EDITING_SCENARIOS,
@@ -206,4 +208,5 @@ export const COMMAND_LINES: CommandLine[] = [
   { args: ["config", "show", "--format", "json"], settings: WRITER },
   { args: ["read", "PROG", "ZMISSING"], fails: true },
   { args: ["search", "Z*", "--no-such-option"], fails: true },
+  ...DATA_COMMAND_LINES,
 ];

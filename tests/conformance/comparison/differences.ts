@@ -2,6 +2,7 @@
 // whatever then remains fails the comparison. docs/arc-1.md repeats the names and reasons.
 
 import type { Input, Profile } from "../harness.ts";
+import { DATA_DIFFERENCES } from "./data-differences.ts";
 import { DIAGNOSE_DIFFERENCES } from "./diagnose-differences.ts";
 import { EDITING_DIFFERENCES } from "./editing-differences.ts";
 import { NAVIGATION_DIFFERENCES } from "./navigation-differences.ts";
@@ -402,6 +403,7 @@ export const DIFFERENCES: Difference[] = [
   ...NAVIGATION_DIFFERENCES,
   ...DIAGNOSE_DIFFERENCES,
   ...EDITING_DIFFERENCES,
+  ...DATA_DIFFERENCES,
   ...RESULTS,
   ...REQUESTS,
 ];

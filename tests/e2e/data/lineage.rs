@@ -96,7 +96,8 @@ fn missing_or_damaged_metadata_stops_the_query() {
         all_of(&env, "zi_demo_order").fails(code, &[]).never_says("hidden-value");
     }
     assert_eq!(statements(&env), [""; 0]);
-    all_of(&on(Profile::Btp).set("SAP_BLOCKED_DATA_SOURCES", "USR02"), "zdemo_order").fails(UNRESOLVED, &["DD02L"]);
+    all_of(&on(Profile::Btp).set("SAP_BLOCKED_DATA_SOURCES", "USR02"), "zdemo_order")
+        .fails("DATA_POLICY_UNAVAILABLE", &["DD02L", "allowed sources"]);
 
     let env = blocking("DD02L");
     all_of(&env, "t000").fails(BLOCKED, &["DD02L", "needed to find"]);

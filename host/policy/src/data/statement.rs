@@ -116,7 +116,7 @@ impl<'a> Statement<'a> {
             let (bare, width) = (spaced.trim_start(), |text: &str| text.encode_utf16().count());
             if width(bare) > LINE_WIDTH {
                 return Err(unsupported(
-                    &format!("`{bare:.20}…` does not fit into one of SAP's lines of {LINE_WIDTH} characters"),
+                    &format!("a literal does not fit into one of SAP's lines of {LINE_WIDTH} characters"),
                     "compare with a shorter value, such as its start in a LIKE",
                 ));
             }

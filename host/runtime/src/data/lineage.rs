@@ -118,8 +118,15 @@ impl Research {
             let approved = call.authority.approve_data(&request, &Lineage::new())?;
             request.table(call.send_within_budget(&approved).await?)
         };
-        let table = read.await;
-        table.map_err(|error| failure(error, &request.sources().concat(), names.first().map_or("", String::as_str)))
+        let mut error = match read.await {
+            Ok(table) => return Ok(table),
+            Err(error) => error,
+        };
+        // The ABAP Environment shows none of SAP's own tables, to anybody.
+        if error.is(code::SAP_HTTP_ERROR) && call.is_cloud().await == Ok(true) {
+            error.code = code::CAPABILITY_NOT_AVAILABLE.into();
+        }
+        Err(failure(error, &request.sources().concat(), names.first().map_or("", String::as_str)))
     }
 }
 
@@ -151,7 +158,7 @@ fn stored_table(row: Row) -> Option<Source> {
 fn failure(error: Error, what: &str, name: &str) -> Failure {
     let (code, outcome) = match &*error.code {
         code::CAPABILITY_NOT_AVAILABLE => (code::DATA_POLICY_UNAVAILABLE, "does not offer"),
-        code::SAP_HTTP_ERROR | code::NOT_FOUND => (code::DATA_LINEAGE_UNRESOLVED, "refused to give"),
+        code::SAP_HTTP_ERROR | code::NOT_FOUND => (code::DATA_LINEAGE_UNRESOLVED, "did not let this user read"),
         code::SAP_INVALID_RESPONSE => (code::DATA_LINEAGE_UNRESOLVED, "gave no readable reply for"),
         _ => return Failure::Other(error),
     };
