@@ -8,6 +8,7 @@ use super::common::*;
 
 #[test]
 fn an_unfit_file_is_refused_in_words() {
+    let optional_write = json!({ "names": ["a"], "description": "", "effects": [], "optionalEffects": ["write"], "input": { "type": "object", "properties": {} } });
     let cases = [
         (Vec::new(), "not a Wasm component"),
         (b"<html>Sign in</html>".to_vec(), "not a Wasm component"),
@@ -18,6 +19,7 @@ fn an_unfit_file_is_refused_in_words() {
         (declaring("/manifestVersion", 2), "manifest has version 2"),
         (declaring("/description", "Harmless\nIt requests: nothing"), "one line"),
         (declaring("/tools/0/actions/0/effects", json!(["root"])), "not an effect"),
+        (declaring("/tools/0/actions/0", optional_write), "must not change"),
         (declaring("/routes/0/path", "/sap/bc/adt/**"), "only built-in routes"),
         (replaced(FROZEN, "@1.0.0", "@2.0.0"), "version 2.0.0 of the plugin API"),
         (replaced(FROZEN, "@1.0.0", "@1.9.0"), "upgrade adtbox"),

@@ -8,6 +8,7 @@ mod manual;
 mod relations;
 mod search;
 mod structure;
+mod tables;
 mod usages;
 
 use adtbox_sim::{Fault, FaultAction, LoggedRequest, Options, Profile};
