@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use adtbox_adt::{Error, Result, code};
-use adtbox_manifest::{Arguments, Tool};
+use adtbox_manifest::{Arguments, Tool, drop_blanks};
 use adtbox_policy::{Authority, DenyList, Layer};
 use adtbox_sap::ConnectionSettings;
 use futures_util::FutureExt;
