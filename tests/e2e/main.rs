@@ -12,6 +12,7 @@ mod installing;
 mod linting;
 mod navigating;
 mod planning;
+mod reading;
 mod review;
 mod sap;
 mod support;

@@ -36,6 +36,8 @@ pub(crate) struct Link {
     /// The time limit that the caller set for itself, which binds the tools that it calls too.
     pub cutoff: Option<tokio::time::Instant>,
     pub logons: Logons,
+    /// Whether an MCP client made the first call.
+    pub for_model: bool,
 }
 
 impl Link {

@@ -55,6 +55,8 @@ pub struct Invocation {
     pub arguments: Arguments,
     /// An authenticated caller's scopes. Callers on stdio and the command line have only the ceiling.
     pub caller: Option<Layer>,
+    /// Whether an MCP client gets the result.
+    pub for_model: bool,
     pub cancel: CancellationToken,
     pub progress: Option<ProgressSink>,
     pub console: Option<Console>,
@@ -207,7 +209,7 @@ impl Dispatcher {
     }
 
     async fn audited(self: Arc<Self>, invocation: Invocation) -> Result<Outcome> {
-        let Invocation { tool, mut arguments, caller, cancel, progress, console, confirmer } = invocation;
+        let Invocation { tool, mut arguments, caller, for_model, cancel, progress, console, confirmer } = invocation;
         let registry = self.registry();
         let limits = self.limits_of(&registry, &tool);
         let (scope, authority) = (self.new_scope(limits, progress), self.authority(&registry, caller.as_ref()));
@@ -217,6 +219,7 @@ impl Dispatcher {
             scope,
             authority,
             depth: 0,
+            for_model,
             cutoff: None,
             limits,
             console: console.map(Arc::new),

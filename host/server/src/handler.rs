@@ -133,7 +133,15 @@ impl ServerHandler for Handler {
         let (cancel, asking) = (context.ct.clone(), Asking::default());
         let confirmer = asking.confirmer(&context, request.input_responses);
         let call = |progress| {
-            self.dispatcher.call(Invocation { tool, arguments, cancel, progress, confirmer, ..Invocation::default() })
+            self.dispatcher.call(Invocation {
+                tool,
+                arguments,
+                for_model: true,
+                cancel,
+                progress,
+                confirmer,
+                ..Invocation::default()
+            })
         };
         let result = with_progress(&context, call).await;
         Ok(asking.question().unwrap_or_else(|| tool_result(result).into()))

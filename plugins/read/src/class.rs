@@ -2,53 +2,91 @@
 
 use std::collections::BTreeMap;
 
-use adtbox_sdk::reply::Metadata;
-use adtbox_sdk::{ObjectRef, Output, Part, Result, action, adt};
+use adtbox_sdk::reply::{Metadata, TextPart};
+use adtbox_sdk::{Error, ObjectRef, Output, Part, Result, action, adt};
 use serde::Serialize;
+use serde_json::json;
 
 use crate::drafts::{self, Version};
-use crate::source::{SourceArguments, main_source, naming};
-use crate::{Format, diff};
+use crate::excerpt::Lines;
+use crate::grep::{Block, Pattern};
+use crate::source::{Format, SourceArguments, editable, identity, main_source, naming};
+use crate::{diff, method, text_elements};
 
-/// a class's main source, its includes, or with format=structured its metadata and every part.
+/// a class's main source, includes or methods, or with format=structured its metadata and every part.
 #[action(names("CLAS"), effects(read), idempotent)]
 pub fn class(arguments: SourceArguments) -> Result<Output> {
     if arguments.action.is_some() {
         return diff::read(arguments);
     }
     let class = ObjectRef::new("CLAS", &arguments.name, None)?;
-    match (arguments.format, arguments.include) {
-        (Format::Structured, _) => structured(&class, arguments.version),
-        (Format::Text, Some(list)) => includes(&class, &list, arguments.version),
-        (Format::Text, None) => main_source(&class, arguments.version),
+    if arguments.includes("text_symbols") {
+        return text_elements::part(&class, TextPart::Symbols);
     }
-}
-
-#[derive(Serialize)]
-struct Includes<'a> {
-    #[serde(rename = "type")]
-    kind: &'a str,
-    name: &'a str,
-    version: &'a str,
-    includes: PartTexts,
+    let list = arguments.include.as_deref().unwrap_or_default().trim();
+    let parts = list.split_terminator(',').map(Part::parse).collect::<Result<Vec<_>>>()?;
+    match (&arguments.format, &arguments.grep, &arguments.method) {
+        (Format::Editable, ..) if parts.len() > 1 => Err(Error::invalid_argument("format=editable reads one include")),
+        (Format::Editable, ..) => editable(&class, parts.first().copied().unwrap_or(Part::Main), &arguments),
+        (_, Some(_), Some(_)) => Err(Error::invalid_argument("`grep` and `method` cannot be combined")
+            .with_hint("find the code with `grep`, then read its method")),
+        (_, Some(pattern), None) => search(&class, &parts, &Pattern::new(pattern)?, &arguments),
+        (Format::Structured, ..) => structured(&class, arguments.version),
+        (_, None, Some(name)) => method::read(&class, &parts, name.trim(), &arguments),
+        _ if parts.is_empty() => main_source(&class, &arguments),
+        _ => includes(&class, &parts, arguments.version, arguments.lines()),
+    }
 }
 
 /// A part that the class lacks is null.
-type PartTexts = BTreeMap<&'static str, Option<String>>;
+pub type PartTexts = BTreeMap<&'static str, Option<String>>;
 
-fn includes(class: &ObjectRef, list: &str, version: Version) -> Result<Output> {
-    let parts = list.trim().split_terminator(',').map(Part::parse).collect::<Result<Vec<_>>>()?;
-    let (includes, version, note) = read_parts(class, &parts, version)?;
-    if includes.values().all(Option::is_none) {
-        // A missing class answers just as a missing include does.
-        metadata(class)?;
-    }
+fn includes(class: &ObjectRef, parts: &[Part], version: Version, lines: Lines) -> Result<Output> {
+    let (includes, version, note) = read_existing(class, parts, version)?;
     let blocks = parts.iter().map(|part| part.as_str()).map(|name| match includes.get(name) {
         Some(Some(text)) => format!("=== {name} ===\n{text}"),
-        _ => format!("=== {name} ===\n[Include \"{name}\" is not available for this class.]"),
+        _ => format!("=== {name} ===\n{}", lacking(name)),
     });
-    let text = blocks.collect::<Vec<_>>().join("\n\n");
-    Output::text(text).with_notes(note).with_data(&Includes { kind: "CLAS", name: class.name(), version, includes })
+    let (text, mut data) = (blocks.collect::<Vec<_>>().join("\n\n"), identity(class, version));
+    // The lines of a single include count as in `grep` and in SAP's messages, without the heading.
+    let only = includes.values().flatten().next().filter(|_| parts.len() == 1);
+    let output = match lines.select(only.unwrap_or(&text))? {
+        Some(excerpt) => excerpt.output(data),
+        None => {
+            data["includes"] = json!(includes);
+            Output::text(text).with_data(&data)
+        }
+    };
+    Ok(output?.with_notes(note))
+}
+
+fn lacking(part: &str) -> String {
+    format!("[Include \"{part}\" is not available for this class.]")
+}
+
+fn search(class: &ObjectRef, parts: &[Part], pattern: &Pattern, arguments: &SourceArguments) -> Result<Output> {
+    let parts = if parts.is_empty() { &[Part::Main] } else { parts };
+    let (texts, _, note) = read_existing(class, parts, arguments.version)?;
+    let blocks = texts.iter().filter_map(|(part, text)| {
+        Some(Block { name: (parts.len() > 1).then_some(part), source: text.as_ref()?, has_methods: true })
+    });
+    let sections = Vec::from_iter(texts.keys().copied()).join(",");
+    let missing = texts.iter().filter(|(_, text)| text.is_none()).map(|(part, _)| lacking(part) + "\n");
+    let heading = format!("[{} section={sections}]\n{}", class.name(), String::from_iter(missing));
+    Ok(pattern.search_under(&heading, &Vec::from_iter(blocks), arguments.lines())?.with_notes(note))
+}
+
+/// As [`read_parts`], but a missing class is an error. SAP answers for it just as for a missing include.
+pub fn read_existing(
+    class: &ObjectRef,
+    parts: &[Part],
+    version: Version,
+) -> Result<(PartTexts, &'static str, Option<String>)> {
+    let read = read_parts(class, parts, version)?;
+    if read.0.values().all(Option::is_none) {
+        metadata(class)?;
+    }
+    Ok(read)
 }
 
 #[derive(Serialize)]

@@ -8,8 +8,8 @@ use adtbox_sdk::{
 use serde::Serialize;
 use similar::{ChangeTag, TextDiff};
 
-use crate::source::{SourceArguments, naming};
-use crate::{Format, versions};
+use crate::source::{Format, SourceArguments, naming};
+use crate::versions;
 
 pub const TOOL: Tool = Tool::new("DiffCommand", "Compare versions.", &[JUDGE]).selector("type").command_only("SAPRead");
 

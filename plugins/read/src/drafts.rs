@@ -1,7 +1,10 @@
-//! Which version of a source to read, and what to say about the user's draft.
+//! The user's drafts: their list, which version of a source to read, and what to say about it.
 
 use adtbox_sdk::reply::InactiveObject;
-use adtbox_sdk::{ObjectRef, Part, Response, Result, adt, arguments, code, short_type};
+use adtbox_sdk::{ObjectRef, Output, Part, Request, Response, Result, action, adt, arguments, code, short_type};
+use serde_json::{Value, json};
+
+pub const NO_DRAFT: &str = "You have no inactive draft of this object, so this is the active version.";
 
 #[arguments]
 #[derive(Clone, Copy, PartialEq)]
@@ -21,8 +24,12 @@ pub struct Sources {
 
 /// Reads parts of `owner`, or of the objects within it.
 pub fn read(owner: &ObjectRef, parts: &[(&ObjectRef, Part)], wanted: Version) -> Result<Sources> {
-    let requests =
-        |version| parts.iter().map(move |(object, part)| object.source_request(*part).query("version", version));
+    fetch(owner, &parts.iter().map(|(object, part)| object.source_request(*part)).collect::<Vec<_>>(), wanted)
+}
+
+/// Sends requests for resources of `owner`, adding the version.
+pub fn fetch(owner: &ObjectRef, requests: &[Request], wanted: Version) -> Result<Sources> {
+    let requests = |version| requests.iter().map(move |request| request.clone().query("version", version));
     let texts = |replies: Vec<Result<Response>>| replies.into_iter().map(|reply| reply?.source()).collect();
 
     if wanted == Version::Active {
@@ -40,8 +47,7 @@ pub fn read(owner: &ObjectRef, parts: &[(&ObjectRef, Part)], wanted: Version) ->
 
     let has_draft = draft_of(owner, adt::send(InactiveObject::request()))?.is_some();
     let version = if has_draft { "inactive" } else { "active" };
-    let note = (wanted == Version::Inactive && !has_draft)
-        .then(|| "You have no inactive draft of this object, so this is the active version.".to_owned());
+    let note = (wanted == Version::Inactive && !has_draft).then(|| NO_DRAFT.to_owned());
     Ok(Sources { version, texts: texts(adt::send_all(requests(version))), note })
 }
 
@@ -59,4 +65,26 @@ fn draft_note(draft: &InactiveObject) -> String {
     format!(
         "This is the active version. You also have an inactive {what}{place}; ask for the inactive version to see it."
     )
+}
+
+/// your drafts. No name.
+#[action(names("INACTIVE_OBJECTS"), effects(read), idempotent)]
+pub fn inactive_objects() -> Result<Output> {
+    let objects = InactiveObject::parse_all(adt::send(InactiveObject::request())?)?;
+    Output::json(&json!({ "count": objects.len(), "objects": Vec::from_iter(objects.into_iter().map(entry)) }))
+}
+
+fn entry(object: InactiveObject) -> Value {
+    let mut entry = json!({ "name": object.name, "type": object.kind, "uri": object.uri });
+    // The flat list of 7.50, which names no user, does not tell a deletion either.
+    if object.user.is_some() {
+        entry["deleted"] = object.deleted.into();
+    }
+    let InactiveObject { description, user, transport, parent_transport, .. } = object;
+    let known =
+        [("description", description), ("user", user), ("transport", transport), ("parentTransport", parent_transport)];
+    for (key, value) in known.into_iter().filter(|(_, value)| value.is_some()) {
+        entry[key] = value.into();
+    }
+    entry
 }

@@ -1,25 +1,29 @@
 //! The read family: SAPRead and SAPSearch.
 
+mod api_state;
 mod class;
+mod classic;
 mod diff;
+mod document;
+mod documentation;
 mod drafts;
+mod elements;
+mod excerpt;
 mod function_group;
+mod grep;
+mod method;
 mod package;
 mod rows;
 mod search;
+mod signature;
 mod source;
 mod syntax;
 mod system;
+mod text_elements;
+mod ui5;
 mod versions;
 
-use adtbox_sdk::{Command, Flag, Plugin, Tool, arguments};
-
-#[arguments]
-#[derive(PartialEq)]
-pub enum Format {
-    Text,
-    Structured,
-}
+use adtbox_sdk::{Command, Flag, Plugin, Tool};
 
 const READ: Tool = Tool::new(
     "SAPRead",
@@ -28,12 +32,25 @@ const READ: Tool = Tool::new(
         source::SOURCE,
         class::CLASS,
         function_group::FUNCTION_GROUP,
+        document::DOCUMENT,
+        document::SERVER_DRIVEN,
+        document::SETTING,
+        documentation::DOCUMENTATION,
+        text_elements::TEXT_ELEMENTS,
+        classic::VIEW,
+        classic::TRANSACTION,
+        classic::BUSINESS_OBJECT,
+        classic::VARIANTS,
+        ui5::FILES,
+        ui5::DEPLOYMENT,
+        api_state::API_STATE,
         package::PACKAGE,
         versions::VERSIONS,
         versions::VERSION_SOURCE,
         syntax::SYNTAX,
         rows::TABLE_QUERY,
         rows::TABLE_CONTENTS,
+        drafts::INACTIVE_OBJECTS,
         system::SYSTEM,
         system::COMPONENTS,
     ],
@@ -45,6 +62,8 @@ const SOURCE_VERSION: Flag = Flag::new("source-version", "version");
 adtbox_sdk::export! {
     Plugin::new("read", "Reads and finds repository objects")
         .tools(&[READ, search::TOOL, diff::TOOL])
+        .settings(&[excerpt::SETTING])
+        .routes(ui5::ROUTES)
         .dependencies(&["SAPDiagnose"])
         .commands(&[
             Command::new("search", "SAPSearch", "Find objects by name")

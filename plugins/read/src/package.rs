@@ -5,8 +5,13 @@ use adtbox_sdk::serde_json::json;
 use adtbox_sdk::{Error, ObjectRef, Output, Result, action, adt, arguments, code};
 use serde::Serialize;
 
-use crate::Format;
 use crate::search::clamp_results;
+
+#[arguments]
+pub enum Format {
+    Text,
+    Structured,
+}
 
 #[arguments]
 pub struct PackageArguments {

@@ -2,18 +2,18 @@
 
 use adtbox_sdk::reply::{Metadata, VersionFeed};
 use adtbox_sdk::serde_json::json;
-use adtbox_sdk::{AdtPath, Error, ObjectRef, Output, Part, Request, Result, action, adt, arguments, code};
+use adtbox_sdk::{AdtPath, Content, Error, ObjectRef, Output, Part, Request, Result, action, adt, arguments, code};
 
 use crate::class;
+use crate::excerpt::Lines;
 use crate::source::naming;
 
-/// Naming conventions that give away the type. Anything else is taken for a program.
+/// Naming conventions that give away the type.
 const PREFIXES: &[(&str, &str)] = &[("CL_", "CLAS"), ("CX_", "CLAS"), ("IF_", "INTF")];
 
 #[arguments]
 pub struct VersionsArguments {
     name: String,
-    /// VERSIONS: the object's type. If omitted: CLAS or INTF by the name's prefix, else PROG.
     object_type: Option<String>,
     include: Option<String>,
     group: Option<String>,
@@ -22,11 +22,14 @@ pub struct VersionsArguments {
 /// an object's revisions, each with its author, transport and uri.
 #[action(names("VERSIONS"), effects(read), idempotent)]
 pub fn versions(arguments: VersionsArguments) -> Result<Output> {
-    let kind = arguments.object_type.as_deref().unwrap_or_else(|| guess_type(&arguments.name));
+    let kind = arguments.object_type.as_deref().or(guess_type(&arguments.name)).unwrap_or("PROG");
     let object = match kind.to_uppercase().as_str() {
         "TABL" => adt::find(kind, &arguments.name)?,
         _ => adt::locate(kind, &arguments.name, arguments.group.as_deref())?,
     };
+    if object.kind().content != Content::Source {
+        return Err(Error::invalid_argument(format!("the revisions of {object} cannot be read")));
+    }
     let include = arguments.include.as_deref().filter(|_| object.kind().code == "CLAS");
     let feed = history(&object, include.map_or(Ok(Part::Main), Part::parse)?).map_err(|error| match error {
         error if error.is(code::NOT_FOUND) && error.hint.is_some() && arguments.object_type.is_none() => {
@@ -67,17 +70,19 @@ fn linked_feed(object: &ObjectRef, usual_place_failure: Error) -> Result<Version
     }
 }
 
-fn guess_type(name: &str) -> &'static str {
+pub fn guess_type(name: &str) -> Option<&'static str> {
     let name = name.trim().to_uppercase();
     let own = name.rsplit('/').next().unwrap_or_default();
     let own = own.strip_prefix(['Z', 'Y']).unwrap_or(own);
-    PREFIXES.iter().find(|(prefix, _)| own.starts_with(prefix)).map_or("PROG", |(_, kind)| kind)
+    PREFIXES.iter().find(|(prefix, _)| own.starts_with(prefix)).map(|(_, kind)| *kind)
 }
 
 #[arguments]
 pub struct RevisionArguments {
     /// VERSION_SOURCE: a revision's uri from VERSIONS.
     version_uri: String,
+    from_line: Option<u32>,
+    to_line: Option<u32>,
 }
 
 /// the source of one revision. No name.
@@ -85,6 +90,9 @@ pub struct RevisionArguments {
 pub fn version_source(arguments: RevisionArguments) -> Result<Output> {
     let uri = arguments.version_uri.trim();
     let source = adt::send(Request::get(revision_path(uri)?).accept("text/plain"))?.source()?;
+    if let Some(excerpt) = Lines::new(arguments.from_line, arguments.to_line).select(&source)? {
+        return excerpt.output(json!({ "uri": uri }));
+    }
     Output::text(&source).with_data(&json!({ "uri": uri, "source": source }))
 }
 

@@ -69,6 +69,12 @@ pub fn may(effect: &str) -> bool {
     host::may(effect)
 }
 
+/// True if the output goes straight to an MCP client, which may discard a large one. A command's and another
+/// tool's output must be whole.
+pub fn answers_model() -> bool {
+    host::answers_model()
+}
+
 /// How many calls of [`crate::tools::call_all`] can compute at the same time.
 pub fn cores() -> usize {
     host::cores() as usize

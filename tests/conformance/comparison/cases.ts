@@ -5,6 +5,7 @@ import { DATA_COMMAND_LINES, DATA_SCENARIOS } from "./data-cases.ts";
 import { DIAGNOSE_SCENARIOS } from "./diagnose-cases.ts";
 import { EDITING_SCENARIOS } from "./editing-cases.ts";
 import { NAVIGATION_SCENARIOS } from "./navigation-cases.ts";
+import { READ_SCENARIOS } from "./read-cases.ts";
 
 export interface Call {
   tool: string;
@@ -196,6 +197,7 @@ export const SCENARIOS: Scenario[] = [
   },
   ...DATA_SCENARIOS,
   ...DIAGNOSE_SCENARIOS,
+  ...READ_SCENARIOS,
   ...NAVIGATION_SCENARIOS,
   ...EDITING_SCENARIOS,
 ];

@@ -7,6 +7,7 @@ import { DIAGNOSE_DIFFERENCES } from "./diagnose-differences.ts";
 import { EDITING_DIFFERENCES } from "./editing-differences.ts";
 import { NAVIGATION_DIFFERENCES } from "./navigation-differences.ts";
 import type { Element, Observation, Request } from "./observation.ts";
+import { READ_DIFFERENCES } from "./read-differences.ts";
 
 export interface Pair {
   /** A tool's name, `start`, `tools/list`, or `command` for a command line. */
@@ -244,9 +245,9 @@ const REQUESTS: Difference[] = [
     remove({ arc1 }) {
       const lower = (uri: string): string =>
         uri.replace(/%..|#.*|([A-Z])/g, (text, letter) => letter?.toLowerCase() ?? text);
-      // An id that SAP made up, and an OData path, keep their case on both sides.
+      // An id that SAP made up, a file, SAP GUI's names and an OData path keep their case on both sides.
       for (const request of arc1.requests)
-        request.path = /^\/(runtime|gw|sap)\//.test(request.path)
+        request.path = /^\/(runtime|gw|sap|filestore|aps|vit\/wb\/object_type\/(trant|viewdv))\//.test(request.path)
           ? request.path.replaceAll("%2c", "%2C")
           : lower(request.path);
       for (const element of arc1.requests.flatMap((request) => request.elements)) {
@@ -404,6 +405,7 @@ export const DIFFERENCES: Difference[] = [
   ...DIAGNOSE_DIFFERENCES,
   ...EDITING_DIFFERENCES,
   ...DATA_DIFFERENCES,
+  ...READ_DIFFERENCES,
   ...RESULTS,
   ...REQUESTS,
 ];

@@ -107,8 +107,8 @@ fn wrong_arguments_are_named_and_send_nothing() {
     let env = Env::new();
     for (tool, arguments, named) in [
         ("SAPRead", json!({ "type": "PROG", "nmae": "ZHELLO" }), "`name`"),
-        ("SAPRead", json!({ "type": "PROG", "name": "ZHELLO", "grep": "WRITE" }), "`grep`"),
-        ("SAPRead", json!({ "type": "DOMA", "name": "ZHELLO" }), "DOMA"),
+        ("SAPRead", json!({ "type": "PROG", "name": "ZHELLO", "lines": "1" }), "`lines`"),
+        ("SAPRead", json!({ "type": "XSLT", "name": "ZHELLO" }), "XSLT"),
         ("SAPRead", json!({ "type": "PROG", "name": ["ZHELLO"] }), "`name`"),
         ("SAPRead", json!({ "type": "PROG", "name": "ZHELLO", "version": "newest" }), "inactive"),
         ("SAPRead", json!({ "name": "ZHELLO" }), "`type`"),

@@ -33,6 +33,7 @@ fn the_examples_run() {
         "README.md",
         "docs/usage.md",
         "docs/mcp.md",
+        "docs/reading.md",
         "docs/connecting.md",
         "docs/atc.md",
         "docs/reports.md",

@@ -25,7 +25,8 @@ fn a_result_has_compact_text_and_the_same_data_as_structured_content() {
 /// TOOL-1
 #[test]
 fn a_large_result_is_whole_and_sent_once() {
-    let (env, source) = (Env::new(), "WRITE 'a line of a long report'.\n".repeat(8000));
+    let env = Env::new().set("ADTBOX_PLUGIN_READ__MCP_BYTES", "0");
+    let source = "WRITE 'a line of a long report'.\n".repeat(8000);
     env.sap.set_source("PROG", "ZHELLO", "main", Version::Active, &source);
     let result = env.mcp().call("SAPRead", hello());
     assert!(text_of(&result).trim_end() == source.trim_end() && result["structuredContent"].is_null());

@@ -4,7 +4,7 @@ mod call;
 mod commands;
 mod demo;
 mod grammar;
-mod helpers;
+pub mod helpers;
 mod hyperfocused;
 mod logging;
 mod manual;

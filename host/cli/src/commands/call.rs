@@ -104,7 +104,16 @@ pub fn invoke(app: App, tool: String, mut arguments: Arguments, mut console: Opt
     let progress = bar.as_ref().map(Bar::sink);
     let confirmer = confirmer(bar.as_ref());
     let call = |cancel| {
-        running.dispatcher.call(Invocation { tool, arguments, caller: None, cancel, progress, console, confirmer })
+        running.dispatcher.call(Invocation {
+            tool,
+            arguments,
+            caller: None,
+            for_model: false,
+            cancel,
+            progress,
+            console,
+            confirmer,
+        })
     };
     run_until_signal(threads, call)?
 }

@@ -91,6 +91,10 @@ impl context::Host for Guest {
         Ok(Effects::declared(&[effect]).is_ok_and(|effects| self.call.authority.check_effects(effects).is_ok()))
     }
 
+    async fn answers_model(&mut self) -> wasmtime::Result<bool> {
+        Ok(self.onward.depth == 1 && self.onward.for_model)
+    }
+
     async fn cores(&mut self) -> wasmtime::Result<u32> {
         Ok(std::thread::available_parallelism().map_or(1, usize::from).min(MAX_AT_ONCE) as u32)
     }

@@ -5,8 +5,8 @@ use crate::limits::MAX_STATEMENT_TOKENS;
 use crate::token::width;
 use crate::{Error, ErrorKind, Span, Token, TokenKind};
 
-/// Fails beyond a limit, and for a comment that is not closed.
-pub(super) fn lex(source: &str) -> Result<Vec<Token<'_>>, Error> {
+/// The tokens without comments. Fails beyond a limit, and for a comment that is not closed.
+pub fn lex(source: &str) -> Result<Vec<Token<'_>>, Error> {
     check_size(source)?;
     let mut tokens = Vec::new();
     let mut comment = None;

@@ -2,6 +2,8 @@
 
 mod lexer;
 
+pub use lexer::lex;
+
 use crate::keys::Keys;
 use crate::lexer::check_line_endings;
 use crate::matcher::Matcher;

@@ -11,9 +11,11 @@ pub const ALL: &[(&str, Maker)] = &[
     ("DDLDEPENDENCY", dictionary::cds_sources),
     ("SEOMETAREL", |call| Table::new("CLSNAME,REFCLSNAME,RELTYPE", navigation::class_relations(call.repository))),
     ("SUAUTHVALTRC", |_| Table::of_lines(TRACE_COLUMNS, TRACE)),
+    ("SWOTLV", |_| Table::of_lines(METHOD_COLUMNS, &["ZSHOP_BO,DISPLAY,ZSHOP_LIST,DISPLAY,Show the order"])),
     ("T000", |_| Table::of_lines("MANDT,MTEXT,ORT01,MWAER", &["000,SAP SE,Walldorf,EUR", "001,Development,Köln,EUR"])),
     ("TADIR", object_directory),
     ("TOBJ", |_| Table::of_lines(OBJECT_COLUMNS, &["S_TABU_NAM,ACTVT,TABLE", "S_TCODE,TCD"])),
+    ("TSTC", |_| Table::of_lines("TCODE,PGMNA", &["ZSHOP,ZSHOP_LIST"])),
     ("USR02", |_| Table::of_lines("MANDT,BNAME,USTYP,UFLAG:b", &["001,COLLEAGUE,A,0", "001,DEVELOPER,A,0"])),
     ("ZDEMO_EVENT", events),
     ("ZDEMO_ORDER", |_| orders("CLIENT,ORDER_ID:N", "001,")),
@@ -27,6 +29,7 @@ const TRACE: &[&str] = &[
     "COLLEAGUE,SE16,TR,S_TABU_NAM,12,SAPLSVIX,87,20250215102144,03,ZDEMO_ORDER",
     "COLLEAGUE,SE16,TR,S_TCODE,0,SAPLSMTR_NAVIGATION,212,20250215102139,SE16",
 ];
+const METHOD_COLUMNS: &str = "LOBJTYPE,VERB,PROGNAME,FORMNAME,DESCRIPT";
 const OBJECT_COLUMNS: &str = "OBJCT,FIEL1,FIEL2,FIEL3,FIEL4,FIEL5,FIEL6,FIEL7,FIEL8,FIEL9,FIEL0";
 const ORDERS: &[&str] = &[
     "0000000001,ACME,N,1250.00,EUR",
