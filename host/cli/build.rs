@@ -9,7 +9,8 @@ use sha2::{Digest, Sha256};
 
 /// In the order that their tools and commands are listed. `context` is a second component of the
 /// family `read`. The last is no family: it runs ARC-1 manifests.
-const PLUGINS: &[&str] = &["read", "context", "data", "write", "lint", "diagnose", "transport", "git", "arc1"];
+const PLUGINS: &[&str] =
+    &["read", "context", "data", "write", "lint", "diagnose", "transport", "git", "manage", "arc1"];
 /// What `plugin new` copies into a project. The root manifest gives the SDK its versions.
 const SDK: &[&str] = &[
     "Cargo.toml",

@@ -26,6 +26,7 @@ test("the MCP client lists the tools that the settings allow, with annotations",
     "SAPDiagnose",
     "SAPTransport",
     "SAPGit",
+    "SAPManage",
   ];
   const reading = Object.fromEntries(readers.map((name) => [name, { readOnlyHint: true }]));
   const changing = { readOnlyHint: false, destructiveHint: false, idempotentHint: false };
@@ -34,6 +35,8 @@ test("the MCP client lists the tools that the settings allow, with annotations",
     ...reading,
     SAPLint: { ...changing, idempotentHint: true },
     SAPDiagnose: changing,
+    SAPManage: { ...changing, destructiveHint: true },
+    SAPRefactor: { ...changing, destructiveHint: true },
     SAPWrite: { readOnlyHint: false, destructiveHint: true, idempotentHint: false },
     SAPActivate: { readOnlyHint: false, destructiveHint: false, idempotentHint: true },
   });

@@ -10,6 +10,7 @@ mod git;
 mod governing;
 mod installing;
 mod linting;
+mod managing;
 mod navigating;
 mod planning;
 mod reading;

@@ -70,7 +70,7 @@ pub fn classify(mut request: Request, sender: Sender) -> Result<Classified> {
     // The host must be able to police a change whichever families are disabled.
     let owner = if sender == Sender::Host && !route.conduct.mutates() { RouteOwner::Everyone } else { route.owner };
     let named = found.transport.as_deref().or(body.as_ref().and_then(crate::refactoring::transport));
-    let changed = named.filter(|_| route.conduct.mutates());
+    let changed = named.or(request.parameter("request")).filter(|_| route.conduct.mutates());
     let transport = changed.or(request.parameter("corrNr")).map(transport_id).transpose()?;
     Ok(Classified { request, effects: route.effects, conduct: route.conduct, owner, targets, transport })
 }

@@ -56,7 +56,9 @@ impl DenyList {
                 "whoever runs adtbox can set it to `auto`",
             ));
         }
-        match self.patterns.iter().find(|pattern| matches(pattern, tool, action)) {
+        // It overwrites sources, and a list that was written for ARC-1 cannot name it.
+        let covers = |pattern: &str| tool == "SAPRefactor" && matches(pattern, "SAPWrite", "update");
+        match self.patterns.iter().find(|pattern| matches(pattern, tool, action) || covers(pattern)) {
             Some(pattern) => Err(denial(
                 format!("Action '{tool}.{action}' is denied by server policy (SAP_DENY_ACTIONS)"),
                 format!("whoever runs adtbox can remove `{pattern}` from SAP_DENY_ACTIONS"),

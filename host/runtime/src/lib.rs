@@ -16,6 +16,7 @@ mod files;
 mod git;
 mod hyperfocused;
 mod journal;
+mod launchpad;
 mod ledger;
 mod listing;
 mod locks;

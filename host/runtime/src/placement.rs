@@ -60,6 +60,20 @@ impl Call {
         locked(&self.objects).clear();
     }
 
+    /// Whatever comes of the change, and even if it is cut off, what was known of packages is asked for anew.
+    pub async fn changing_hierarchy<T>(&self, change: impl Future<Output = Result<T>>) -> Result<T> {
+        struct Forgetting<'a>(&'a Hierarchy);
+        impl Drop for Forgetting<'_> {
+            fn drop(&mut self) {
+                locked(&self.0.parents.0).clear();
+                locked(&self.0.children.0).clear();
+            }
+        }
+        let _at_the_end = Forgetting(&self.system()?.hierarchy);
+        self.forget_objects();
+        change.await
+    }
+
     pub async fn place(&self, target: &Target) -> Result<Placement> {
         match self.find_placement(target).await {
             Err(denial) if denial.is(code::POLICY_DENIED) => self.gated(Err(denial)),
@@ -70,6 +84,7 @@ impl Call {
     async fn find_placement(&self, target: &Target) -> Result<Placement> {
         let package = match target {
             Target::Package(name) => name.clone(),
+            Target::Object(package) if package.kind().code == "DEVC" => package.name().to_owned(),
             Target::Object(object) => self.metadata(object).await?.package.ok_or_else(|| {
                 Error::new(code::POLICY_DENIED, format!("SAP names no package for {object}, so it may not be changed"))
             })?,

@@ -9,6 +9,7 @@ mod edit;
 mod lint;
 mod publish;
 mod rap;
+mod refactor;
 mod surgery;
 mod syntax;
 mod texts;
@@ -41,12 +42,16 @@ const ACTIVATE: Tool = Tool::new("SAPActivate", "Activate ABAP objects.", &[acti
 
 adtbox_sdk::export! {
     Plugin::new("write", "Changes and activates repository objects")
-        .tools(&[WRITE, ACTIVATE])
+        .tools(&[WRITE, ACTIVATE, refactor::TOOL, refactor::MOVE_TOOL])
         .dependencies(&[lint::TOOL, syntax::TOOL])
         .settings(&[lint::SETTING, syntax::SETTING])
         .commands(&[
             Command::new("activate", "SAPActivate", "Activate an object")
                 .positionals(&["type", "name"])
                 .presets(&[("action", "activate")]),
+            refactor::QUICKFIX,
+            refactor::RENAME,
+            refactor::EXTRACT_METHOD,
+            refactor::MOVE,
         ])
 }

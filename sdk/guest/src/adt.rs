@@ -44,7 +44,7 @@ pub fn find(kind: &str, name: &str) -> Result<ObjectRef> {
     })
 }
 
-fn to_wire(Request { method, path, query, headers, body }: Request) -> host::Request {
+pub(crate) fn to_wire(Request { method, path, query, headers, body }: Request) -> host::Request {
     host::Request { method, path: path.into_segments(), query, headers, body }
 }
 

@@ -29,15 +29,19 @@
 //! ```
 
 pub mod adt;
+pub mod api_states;
 pub mod context;
 pub mod data;
 pub mod declare;
 pub mod files;
 mod flatten;
 pub mod git;
+pub mod launchpad;
 mod manifest;
 pub mod objects;
 mod output;
+pub mod packages;
+pub mod refactorings;
 pub mod system;
 pub mod tools;
 pub mod transports;

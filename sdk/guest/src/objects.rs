@@ -101,7 +101,7 @@ impl Lock {
     }
 }
 
-fn to_wire(object: &ObjectRef) -> host::ObjectRef {
+pub(crate) fn to_wire(object: &ObjectRef) -> host::ObjectRef {
     host::ObjectRef {
         kind: object.kind().adt_type.to_owned(),
         name: object.name().to_owned(),

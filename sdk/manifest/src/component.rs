@@ -6,8 +6,22 @@ use wasmparser::{Chunk, ComponentTypeRef, Parser, Payload};
 const SECTION: &str = "adtbox-manifest";
 /// The version of the WIT package that the host serves. It also serves every earlier 1.x.
 pub const API_VERSION: &str = "1.0.0";
-const API_INTERFACES: &[&str] =
-    &["types", "adt", "objects", "transports", "git", "data", "system", "tools", "files", "context"];
+const API_INTERFACES: &[&str] = &[
+    "types",
+    "adt",
+    "objects",
+    "transports",
+    "git",
+    "data",
+    "packages",
+    "api-states",
+    "refactorings",
+    "launchpad",
+    "system",
+    "tools",
+    "files",
+    "context",
+];
 const WASI_PACKAGES: &[&str] = &["cli", "clocks", "filesystem", "io", "random", "sockets"];
 
 fn expect_component(component: &[u8]) -> Result<(), String> {

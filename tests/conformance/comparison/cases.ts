@@ -4,6 +4,7 @@ import type { Environment, Input, Profile } from "../harness.ts";
 import { DATA_COMMAND_LINES, DATA_SCENARIOS } from "./data-cases.ts";
 import { DIAGNOSE_SCENARIOS } from "./diagnose-cases.ts";
 import { EDITING_SCENARIOS } from "./editing-cases.ts";
+import { MANAGE_SCENARIOS } from "./manage-cases.ts";
 import { NAVIGATION_SCENARIOS } from "./navigation-cases.ts";
 import { READ_SCENARIOS } from "./read-cases.ts";
 
@@ -200,6 +201,7 @@ export const SCENARIOS: Scenario[] = [
   ...READ_SCENARIOS,
   ...NAVIGATION_SCENARIOS,
   ...EDITING_SCENARIOS,
+  ...MANAGE_SCENARIOS,
 ];
 
 export const COMMAND_LINES: CommandLine[] = [

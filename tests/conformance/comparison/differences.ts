@@ -5,6 +5,7 @@ import type { Input, Profile } from "../harness.ts";
 import { DATA_DIFFERENCES } from "./data-differences.ts";
 import { DIAGNOSE_DIFFERENCES } from "./diagnose-differences.ts";
 import { EDITING_DIFFERENCES } from "./editing-differences.ts";
+import { MANAGE_DIFFERENCES } from "./manage-differences.ts";
 import { NAVIGATION_DIFFERENCES } from "./navigation-differences.ts";
 import type { Element, Observation, Request } from "./observation.ts";
 import { READ_DIFFERENCES } from "./read-differences.ts";
@@ -202,7 +203,8 @@ const RESULTS: Difference[] = [
     reason: "Every action that changes something takes `dryRun`.",
     remove({ subject, adtbox }) {
       if (subject !== "tools/list") return;
-      for (const tool of ["SAPActivate", "SAPDiagnose", "SAPLint"]) unlist(adtbox, `${tool}.dryRun: boolean`);
+      for (const tool of ["SAPActivate", "SAPDiagnose", "SAPLint", "SAPManage"])
+        unlist(adtbox, `${tool}.dryRun: boolean`);
     },
   },
   {
@@ -406,6 +408,7 @@ export const DIFFERENCES: Difference[] = [
   ...EDITING_DIFFERENCES,
   ...DATA_DIFFERENCES,
   ...READ_DIFFERENCES,
+  ...MANAGE_DIFFERENCES,
   ...RESULTS,
   ...REQUESTS,
 ];

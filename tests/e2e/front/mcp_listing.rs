@@ -41,7 +41,17 @@ fn the_default_list_is_small_and_holds_only_reading_tools() {
     let tools = json!(Env::new().mcp().tools());
     assert_eq!(
         column(&tools, "name"),
-        ["SAPRead", "SAPSearch", "SAPNavigate", "SAPContext", "SAPLint", "SAPDiagnose", "SAPTransport", "SAPGit"]
+        [
+            "SAPRead",
+            "SAPSearch",
+            "SAPNavigate",
+            "SAPContext",
+            "SAPLint",
+            "SAPDiagnose",
+            "SAPTransport",
+            "SAPGit",
+            "SAPManage"
+        ]
     );
     assert!(tools.as_array().unwrap().iter().all(|tool| tool["annotations"]["readOnlyHint"] == true));
     assert!(tools.to_string().len() < 22_000);
@@ -70,10 +80,12 @@ fn denied_actions_leave_the_enum_and_an_emptied_tool_goes() {
             "SAPContext",
             "SAPWrite",
             "SAPActivate",
+            "SAPRefactor",
             "SAPLint",
             "SAPDiagnose",
             "SAPTransport",
-            "SAPGit"
+            "SAPGit",
+            "SAPManage"
         ]
     );
     let actions = listed(&env, "SAPWrite")["inputSchema"]["properties"]["action"]["enum"].to_string();

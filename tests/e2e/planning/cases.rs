@@ -115,8 +115,34 @@ fn others() -> Vec<Case> {
     ]
 }
 
+fn managing() -> Vec<Case> {
+    let manage = |action, arguments| call("SAPManage", action, arguments);
+    let package = || manage("create_package", json!({ "name": "$NEW", "description": "New" }));
+    let moved = json!({ "objectType": "PROG", "objectName": "ZHELLO", "oldPackage": "$TMP", "newPackage": "$NEW" });
+    let tile = json!({ "id": "a", "title": "A", "semanticObject": "A", "semanticAction": "a" });
+    let sales = || json!({ "catalogId": "ZDEMO_SALES" });
+    let placed = with(with(sales(), "groupId", "ZDEMO_HOME"), "tileInstanceId", "00O2TO3741000000000000001");
+    let extraction = "refactor extract-method ZCL_SCRATCH --start-line 15 --end-line 15 --name build";
+    vec![
+        package(),
+        manage("delete_package", json!({ "name": "$NEW" })).after(package()),
+        manage("change_package", moved).after(package()),
+        manage("set_api_state", json!({ "name": SCRATCH })),
+        manage("flp_create_catalog", json!({ "domainId": "ZNEW", "title": "New" })),
+        manage("flp_create_group", json!({ "groupId": "ZNEW", "title": "New" })),
+        manage("flp_create_tile", with(sales(), "tile", tile)),
+        manage("flp_add_tile_to_group", placed),
+        manage("flp_delete_catalog", sales()),
+        // It only lists, since the simulator counts asking for a fix's edits as a change. `managing::fixing` saves one.
+        line("SAPRefactor", "quickfix", "refactor quickfix ZCL_SCRATCH --line 7"),
+        line("SAPRefactor", "rename", "refactor rename ZCL_SCRATCH --line 7 --col 13 --new-name welcome"),
+        line("SAPRefactor", "extract_method", extraction),
+        line("RefactorMove", "move_objects", "refactor move ZHELLO --package $NEW").after(package()),
+    ]
+}
+
 fn all() -> impl Iterator<Item = Case> {
-    kinds().into_iter().chain(others())
+    kinds().into_iter().chain(others()).chain(managing())
 }
 
 #[test]

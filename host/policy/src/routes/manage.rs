@@ -1,8 +1,8 @@
-//! Packages and refactorings. The changes are for the host's typed capabilities alone.
+//! Packages, API states and refactorings. The changes are for the host's typed capabilities alone.
 
 use adtbox_adt::ObjectRef;
-use adtbox_adt::reply::PackageDefinition;
 use adtbox_adt::reply::code::RefactoringKind;
+use adtbox_adt::reply::{ContractChange, PackageDefinition};
 use adtbox_adt::xml::{Element, ns};
 
 use super::{Body, Route, get, query};
@@ -19,6 +19,9 @@ pub const ROUTES: &[Route] = &[
         .selects(&[("_action", "UNLOCK")])
         .parameters(&["lockHandle"]),
     change("DELETE", "packages/{package}", Conduct::Create).parameters(&["lockHandle", "corrNr"]),
+    change("PUT", "apireleases/{uri}/{name}", Conduct::Create)
+        .parameters(&["request"])
+        .body(Body::Rooted(ContractChange::NAMESPACE, "apiRelease")),
     evaluation().selects(&[("step", "evaluate"), RENAME]),
     evaluation().selects(&[("step", "evaluate"), EXTRACT_METHOD]),
     preview(RefactoringKind::RENAME).selects(&[("step", "preview"), RENAME]),

@@ -1,7 +1,7 @@
 //! `adt`: plain requests.
 
 use adtbox_adt::{AdtPath, Error, Request, Response, Result, Reuse, code};
-use adtbox_policy::{Approved, ExtraRoute, git_backend};
+use adtbox_policy::{Approved, Classified, ExtraRoute, git_backend};
 use futures_util::{StreamExt, stream};
 
 use super::Answer;
@@ -62,11 +62,15 @@ async fn fetch(call: &Call, approved: Approved, reuse: Option<Reuse>) -> Result<
 /// A run, a quick fix, or a change on the plugin's own route, is a mutation that no change set describes.
 async fn send(call: &Call, routes: &[ExtraRoute], mut request: Request) -> Result<Response> {
     let reuse = request.take_reuse();
-    let step = format!("{:.10} {:.200}", request.method, request.path.to_string());
     let classified = call.classify_own(request, routes)?;
     if classified.reads_rows() {
         return call.send_for_rows(classified).await;
     }
+    send_classified(call, classified, reuse).await
+}
+
+pub(super) async fn send_classified(call: &Call, classified: Classified, reuse: Option<Reuse>) -> Result<Response> {
+    let step = format!("{:.10} {:.200}", classified.request().method, classified.request().path.to_string());
     let change = classified.effects().mutates().then(|| change_of(&step, classified.request()));
     let approved = call.approve_placed(classified).await;
     // In a dry run, the gate refuses a mutation only after all its other checks.
@@ -98,7 +102,7 @@ fn change_of(step: &str, Request { path, query, headers, body, .. }: &Request) -
     if parameters.is_empty() { change } else { change.with_detail(parameters.join(", ")) }
 }
 
-fn from_wire(adt::Request { method, path, query, headers, body }: adt::Request) -> Request {
+pub(super) fn from_wire(adt::Request { method, path, query, headers, body }: adt::Request) -> Request {
     Request { method, path: AdtPath::from_segments(path), query, headers, body }
 }
 

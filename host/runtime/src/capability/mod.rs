@@ -1,11 +1,15 @@
 //! The WIT imports, a module for each. They translate, and leave every decision to the gate.
 
 mod adt;
+mod api_states;
 mod context;
 mod data;
 mod files;
 mod git;
+mod launchpad;
 mod objects;
+mod packages;
+mod refactorings;
 mod system;
 mod tools;
 mod transports;

@@ -23,7 +23,7 @@ pub struct PendingChanges {
 
 pub struct HeldLock(Editor);
 
-fn object(reference: &objects::ObjectRef) -> Result<ObjectRef> {
+pub(super) fn object(reference: &objects::ObjectRef) -> Result<ObjectRef> {
     ObjectRef::new(&reference.kind, &reference.name, reference.group.as_deref())
 }
 

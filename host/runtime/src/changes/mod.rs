@@ -3,13 +3,17 @@
 //! [`change`] says how a new kind of change takes part in previews, plans and the journal.
 
 mod activation;
+mod api_state;
 mod change;
 mod creation;
 mod description;
 mod editing;
+mod moving;
+mod packages;
 mod plan;
 mod preview;
 mod publication;
+mod refactoring;
 mod support;
 mod text;
 mod text_pool;
@@ -25,6 +29,7 @@ use crate::call::Call;
 pub(crate) use change::{Change, Difference};
 pub(crate) use editing::Editor;
 pub(crate) use preview::Preview;
+pub(crate) use refactoring::Refactored;
 pub(crate) use text::{Expectation, Text};
 pub(crate) use text_pool::PoolWrite;
 

@@ -99,11 +99,15 @@ const ALL_PACKAGES: &str = "changes in every package that the settings and polic
 
 const INTERFACES: &[(&str, &str)] = &[
     ("adt", "send requests to SAP, within its effects"),
+    ("api-states", "have objects released as APIs, within its effects"),
     ("context", "log, report progress, and read the clock and its own settings"),
     ("data", "read table rows, within its effects and the lists of data sources"),
     ("files", "read and write the files and folders that you name to one of its commands"),
     ("git", "have SAP contact Git remotes, within its effects and with your logon for them, which it never sees"),
+    ("launchpad", "list and change the Fiori launchpad's catalogs, groups and tiles, within its effects"),
     ("objects", "have objects locked and changed, within its effects"),
+    ("packages", "have packages created and deleted, within its effects"),
+    ("refactorings", "have SAP rename, extract and move, within its effects"),
     ("system", "learn the system's release and features, and the SAP user's name"),
     ("tools", "call the tools that are granted to it"),
     ("transports", "have transport requests created, released, changed and deleted, within its effects"),

@@ -3,6 +3,7 @@
 mod activation;
 pub mod atc;
 pub mod code;
+mod contract_change;
 pub mod data;
 pub mod document;
 mod exception;
@@ -30,6 +31,7 @@ pub mod unit;
 mod versions;
 
 pub use activation::{Activation, Message, Severity};
+pub use contract_change::ContractChange;
 pub use exception::Exception;
 pub use feature_toggle::{FeatureToggle, ToggleState};
 pub use function_group::FunctionGroup;

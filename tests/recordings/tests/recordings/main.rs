@@ -5,6 +5,7 @@ mod code;
 mod data;
 mod documents;
 mod git;
+mod manage;
 mod monitoring;
 mod navigation;
 mod publishing;

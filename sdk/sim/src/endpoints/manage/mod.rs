@@ -1,5 +1,6 @@
-//! Creating and deleting packages, refactorings, and the launchpad's customizing service.
+//! Creating and deleting packages, API states, refactorings, and the launchpad's customizing service.
 
+mod api_state;
 mod extraction;
 pub mod launchpad;
 pub mod packages;
@@ -15,6 +16,7 @@ pub const AREA: Area = Area {
         ("POST", "packages", packages::create),
         ("POST", "packages/*", packages::lock_or_unlock),
         ("DELETE", "packages/*", packages::delete),
+        ("PUT", "apireleases/*/*", api_state::set),
         ("POST", "refactorings", refactoring::step),
     ],
     collections: |_| vec![("refactorings", "Refactoring", "refactoring", "refactoring")],

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::refactoring::child;
 use crate::endpoints::packages::{PAK, media_types};
 use crate::http::{ASX, Reply, adt_segments};
 use crate::kinds::{PACKAGE_KIND, package_uri};
@@ -51,12 +52,12 @@ pub fn create(call: &mut Call, _: &[&str]) -> Outcome {
     call.request.expect_content_type(served(call)?)?;
     let root = Node::parse(&call.request.body, PAK, "package")?;
     let name = root.required_attr(CORE, "name")?.to_uppercase();
-    let (flags, transport) = (child(&root, "attributes")?, child(&root, "transport")?);
-    let parent = child(&root, "superPackage")?.attr(CORE, "name").map(str::to_uppercase);
+    let (flags, transport) = (child(&root, PAK, "attributes")?, child(&root, PAK, "transport")?);
+    let parent = child(&root, PAK, "superPackage")?.attr(CORE, "name").map(str::to_uppercase);
     let attributes = Attributes {
         kind: flags.attr(PAK, "packageType").unwrap_or("development").to_owned(),
-        software_component: child(transport, "softwareComponent")?.required_attr(PAK, "name")?.to_uppercase(),
-        transport_layer: child(transport, "transportLayer")?.attr(PAK, "name").unwrap_or_default().to_uppercase(),
+        software_component: child(transport, PAK, "softwareComponent")?.required_attr(PAK, "name")?.to_uppercase(),
+        transport_layer: child(transport, PAK, "transportLayer")?.attr(PAK, "name").unwrap_or_default().to_uppercase(),
         records_changes: flags.attr(PAK, "recordChanges") == Some("true"),
         responsible: root.attr(CORE, "responsible").unwrap_or_default().to_uppercase(),
     };
@@ -84,11 +85,6 @@ pub fn create(call: &mut Call, _: &[&str]) -> Outcome {
     }
     call.repository.packages.insert(name.clone(), Package { description, parent, attributes: Some(attributes) });
     Ok(Reply::empty(201).header("location", package_uri(&name, call.profile)))
-}
-
-fn child<'a>(parent: &'a Node, name: &'a str) -> Result<&'a Node, Refusal> {
-    let missing = || Refusal::InvalidData(format!("System expected the element '{{{}}}{name}'", PAK.uri));
-    parent.children(PAK, name).next().ok_or_else(missing)
 }
 
 pub fn lock_or_unlock(call: &mut Call, captures: &[&str]) -> Outcome {
