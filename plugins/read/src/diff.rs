@@ -6,8 +6,8 @@ use adtbox_sdk::{
     code, pretty_json,
 };
 use serde::Serialize;
-use similar::{ChangeTag, TextDiff};
 
+use crate::patch::Patch;
 use crate::source::{Format, SourceArguments, naming};
 use crate::versions;
 
@@ -157,11 +157,9 @@ impl<'a> Diff<'a> {
         // A line break in a label would pose as a line of the patch.
         let label = |label: &Option<String>, version| label.as_ref().unwrap_or(version).replace(char::is_control, " ");
         let (from_label, to_label) = (label(&arguments.from_label, from), label(&arguments.to_label, to));
-        let (name, lines) = (ObjectRef::checked_name(&arguments.name)?, TextDiff::from_lines(&old, &new));
-        let count = |tag| lines.iter_all_changes().filter(|change| change.tag() == tag).count();
-        let diff =
-            lines.unified_diff().header(&format!("{name} ({from_label})"), &format!("{name} ({to_label})")).to_string();
-        let (added, removed, identical) = (count(ChangeTag::Insert), count(ChangeTag::Delete), old == new);
+        let (name, identical) = (ObjectRef::checked_name(&arguments.name)?, old == new);
+        let titles = [&from_label, &to_label].map(|label| format!("{name} ({label})"));
+        let Patch { text: diff, added, removed } = Patch::between([&old, &new], [&titles[0], &titles[1]]);
         Ok(Self {
             kind,
             name,

@@ -13,6 +13,7 @@ mod function_group;
 mod grep;
 mod method;
 mod package;
+mod patch;
 mod rows;
 mod search;
 mod signature;

@@ -65,7 +65,7 @@ const OF_EVERY_SYSTEM: Row[] = [
   [[], "VARIANTS", "ZSHOP_LIST"],
 ];
 
-/** ARC-1 refuses these for BTP once it is told that the system is one. */
+/** The schema for BTP leaves these out. */
 const OF_OLDER_SYSTEMS: Row[] = [
   [EVERY, "PROG", "ZSHOP_LIST", { grep: "status" }],
   [EVERY, "INCL", "ZDEMO_REPORT_TOP"],

@@ -92,16 +92,29 @@ export const READ_DIFFERENCES: Difference[] = [
     },
   },
   {
-    name: "Server-driven types",
-    reason: "Discovery is large, so it is asked whether the release has a type only after a read has failed.",
+    name: "Types that a release lacks",
+    reason:
+      "SAP's answer decides, where ARC-1 goes by its probes; discovery is asked only after a server-driven type has failed. So PROG, INCL and DTSC are read on BTP. A DDLX or SKTD without its endpoint is `CAPABILITY_NOT_AVAILABLE`, where ARC-1 says that there is none.",
     remove(pair) {
-      const types = ["DESD", "DTSC", "CSNM", "EVTB", "EVTO", "COTA", "DSFD", "DTDC", "UIAD"];
-      if (!reads(pair, ...types) || pair.adtbox.status === 0) return;
-      pair.adtbox.requests = pair.adtbox.requests.filter(({ path, status }) => status !== 404 && path !== "/discovery");
+      const { subject, profile, arc1, adtbox } = pair;
+      const refusedUnasked = subject === "SAPRead" && arc1.status === 1 && arc1.requests.length === 0;
+      if (refusedUnasked && adtbox.status === 1)
+        adtbox.requests = adtbox.requests.filter(({ path, status }) => status !== 404 && path !== "/discovery");
+      if (refusedUnasked && profile === "btp" && reads(pair, "PROG", "INCL", "DTSC"))
+        pair.arc1 = structuredClone(adtbox);
+      if (profile === "7.50" && reads(pair, "DDLX", "SKTD", "KTD") && /^No .* found for/.test(arc1.texts.join()))
+        Object.assign(arc1, { status: 1, texts: [""] });
     },
   },
   {
-    name: "OData keys",
+    name: "Other enhancements",
+    reason: "If ENHO is no BAdI implementation, a search tells its subtype, as in later releases of ARC-1.",
+    remove(pair) {
+      if (reads(pair, "ENHO")) drop(pair.adtbox, /\/informationsystem\/search$/);
+    },
+  },
+  {
+    name: "Key of a deployment",
     reason: "BSP_DEPLOY percent-encodes the brackets and quotes of its key, as in every path.",
     remove(pair) {
       if (!reads(pair, "BSP_DEPLOY")) return;
