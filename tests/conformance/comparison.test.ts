@@ -110,6 +110,8 @@ for (const scenario of SCENARIOS) {
     const [all, adtbox] = await Promise.all([advertised(theirs), advertised(ours)]);
     const arc1 = { ...all, texts: adtbox.texts.filter((fact) => all.texts.includes(fact)) };
     await compare(t, { subject: "tools/list", input: {}, profile, arc1, adtbox });
+    // The first list starts adtbox's probe in the background, and this waits for it.
+    await observe(ours, { tool: "SAPManage", input: { action: "features" } });
 
     for (const call of scenario.calls) {
       const [arc1, adtbox] = await Promise.all([observe(theirs, call), observe(ours, call)]);

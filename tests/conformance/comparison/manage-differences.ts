@@ -21,10 +21,10 @@ export const MANAGE_DIFFERENCES: Difference[] = [
   {
     name: "Probe results",
     reason:
-      "Messages and reasons are in adtbox's own words, and the empty `discoveryMap` is left out. Discovery is read only if HANA is in doubt, and the text search is asked as discovery spells it.",
+      "Messages and reasons are in adtbox's own words, and the empty `discoveryMap` is left out. Discovery is read only if HANA is in doubt, and the text search is asked as discovery spells it, so it is found where ARC-1 1.0.0 gets a 404.",
     remove(pair) {
       if (!isAction(pair, "probe", "features")) return;
-      const own = ["message", "reason", "probedAt", "discoveryMap"];
+      const own = ["message", "reason", "probedAt", "discoveryMap", "textSearch"];
       for (const side of [pair.arc1, pair.adtbox]) {
         const result = JSON.parse(side.texts[0] ?? "", (key, value) => (own.includes(key) ? undefined : value));
         side.texts[0] = JSON.stringify(result);
@@ -78,7 +78,7 @@ export const MANAGE_DIFFERENCES: Difference[] = [
     },
   },
   {
-    name: "OData keys",
+    name: "Launchpad keys",
     reason: "The brackets and quotes of a launchpad catalog's key are percent-encoded, like the rest of a path.",
     remove(pair) {
       if (!isAction(pair, "flp_delete_catalog")) return;
