@@ -84,13 +84,13 @@ export function temporaryFolder(): string {
 }
 
 /** An empty home and working directory, so that no `.env`, proxy or SAP setting leaks in. */
-function isolate(settings: Environment): { cwd: string; env: Environment } {
+export function isolate(settings: Environment): { cwd: string; env: Environment } {
   const home = temporaryFolder();
   const folders = { HOME: home, USERPROFILE: home, TMPDIR: home, ADTBOX_CACHE_DIR: join(scratch, "cache") };
   return { cwd: home, env: { PATH: process.env.PATH ?? "", ...folders, ...settings } };
 }
 
-function logon(sap: Simulator): Environment {
+export function logon(sap: Simulator): Environment {
   return { SAP_URL: sap.url, SAP_USER: USER, SAP_PASSWORD: PASSWORD, SAP_CLIENT: CLIENT };
 }
 

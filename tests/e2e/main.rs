@@ -16,6 +16,7 @@ mod planning;
 mod reading;
 mod review;
 mod sap;
+mod serving;
 mod support;
 mod surgery;
 mod transport;

@@ -62,6 +62,10 @@ impl App {
             (Some(demo), _) => Some(settings.demo_connection(&demo.url())?),
             (None, _) => settings.connection()?,
         };
+        if purpose == Purpose::Serving && settings.serves_http()? {
+            runtime.minimal_errors |= !settings.is_set(&table::MINIMAL_ERRORS);
+            runtime.connection.iter_mut().for_each(|connection| connection.is_shared = true);
+        }
         // The demo has another port each time.
         runtime.facts_dir = settings.cache_dir().filter(|_| demo.is_none()).map(|folder| folder.join("systems"));
         let warnings = settings.warnings().into_iter().chain(self.skipped.iter().map(Error::to_string));
@@ -75,6 +79,7 @@ impl App {
 }
 
 pub fn unconnected(settings: &Settings, ceiling: Layer, denied: DenyList) -> Result<RuntimeSettings> {
+    settings.serves_http()?;
     Ok(RuntimeSettings {
         connection: None,
         system_type: settings.system_type()?,
@@ -88,6 +93,7 @@ pub fn unconnected(settings: &Settings, ceiling: Layer, denied: DenyList) -> Res
         journal: settings.journal()?,
         cache: settings.cache_mode()?,
         tool_mode: settings.tool_mode()?,
+        minimal_errors: settings.is_set(&table::MINIMAL_ERRORS) && settings.boolean(&table::MINIMAL_ERRORS)?,
     })
 }
 

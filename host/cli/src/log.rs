@@ -15,6 +15,7 @@ pub struct Log {
     as_json: bool,
     /// A person who typed a command sees its result and its error, and needs no trail beside them.
     only_remarks: bool,
+    http_details: bool,
     file: Option<File>,
 }
 
@@ -27,6 +28,7 @@ impl Log {
             level: if verbose { Level::Debug } else { level },
             as_json: settings.choice(&table::LOG_FORMAT, &[("text", false), ("json", true)])?,
             only_remarks: !is_server && !is_chosen && std::io::stderr().is_terminal(),
+            http_details: settings.boolean(&table::LOG_HTTP_DEBUG)?,
             file: settings.path(&table::LOG_FILE).as_deref().map(open).transpose()?,
         })
     }
@@ -43,6 +45,10 @@ fn open(path: &Path) -> Result<File> {
 impl Sink for Log {
     fn wants(&self, level: Level) -> bool {
         self.file.is_some() || level >= self.level
+    }
+
+    fn wants_http_details(&self) -> bool {
+        self.http_details
     }
 
     fn write(&self, record: &Record) {

@@ -72,8 +72,7 @@ impl Layer {
     }
 
     pub fn profile(profile: &Profile) -> Self {
-        let cap = profile.package_cap.and_then(|cap| PackageAllowlist::parse([cap]).ok());
-        Self::caller(Scopes(profile.scopes.to_vec()), cap.unwrap_or_else(PackageAllowlist::all))
+        Self::caller(Scopes(profile.scopes.to_vec()), profile.packages())
     }
 
     pub fn grant(plugin: &str, effects: Effects) -> Self {
@@ -144,6 +143,11 @@ impl Layer {
         Some(self.hosts.as_ref()?.iter().map(HostPattern::to_string).collect())
     }
 
+    /// Only a caller's layer has any.
+    pub fn scopes(&self) -> Option<&Scopes> {
+        if let Source::Caller(scopes) = &self.source { Some(scopes) } else { None }
+    }
+
     pub fn packages(&self) -> &PackageAllowlist {
         &self.packages
     }
@@ -164,8 +168,7 @@ impl Layer {
                 return Some(switched_off(&format!("the effect `{effect}`"), name, variable));
             }
             Source::Caller(scopes) => {
-                let scope = scopes.missing_for(effect)?.as_str();
-                (format!("Insufficient scope: '{scope}' required"), "an administrator can give you that scope")
+                (scopes.missing_for(effect)?.refusal(), "an administrator can give you that scope")
             }
             Source::Organization { effects, .. } | Source::Grant { effects, .. } | Source::Action { effects, .. }
                 if effects.contains(effect) =>

@@ -1,6 +1,6 @@
 //! What an authenticated caller may ask for. Callers on stdio and the command line have no scopes to meet.
 
-use crate::Effect;
+use crate::{Effect, PackageAllowlist};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Scope {
@@ -14,6 +14,18 @@ pub enum Scope {
 }
 
 impl Scope {
+    pub const ALL: [Self; 7] =
+        [Self::Read, Self::Write, Self::Data, Self::Sql, Self::Transports, Self::Git, Self::Admin];
+
+    pub fn parse(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|scope| scope.as_str() == name)
+    }
+
+    /// What a caller without it is told.
+    pub fn refusal(self) -> String {
+        format!("Insufficient scope: '{}' required", self.as_str())
+    }
+
     pub fn as_str(self) -> &'static str {
         ["read", "write", "data", "sql", "transports", "git", "admin"][self as usize]
     }
@@ -40,7 +52,16 @@ pub struct Scopes(pub Vec<Scope>);
 impl Scopes {
     /// The first scope that `effect` needs and the caller lacks.
     pub fn missing_for(&self, effect: Effect) -> Option<Scope> {
-        Scope::needed_for(effect).iter().copied().find(|needed| !self.0.iter().any(|held| held.implies(*needed)))
+        Scope::needed_for(effect).iter().copied().find(|needed| !self.holds(*needed))
+    }
+
+    pub fn holds(&self, scope: Scope) -> bool {
+        self.0.iter().any(|held| held.implies(scope))
+    }
+
+    /// With those that are implied.
+    pub fn names(&self) -> Vec<&'static str> {
+        Scope::ALL.into_iter().filter(|scope| self.holds(*scope)).map(Scope::as_str).collect()
     }
 }
 
@@ -51,6 +72,16 @@ pub struct Profile {
     pub scopes: &'static [Scope],
     /// The only package open to writes, whatever the server allows.
     pub package_cap: Option<&'static str>,
+}
+
+impl Profile {
+    pub fn named(name: &str) -> Option<&'static Self> {
+        PROFILES.iter().find(|profile| profile.name == name)
+    }
+
+    pub fn packages(&self) -> PackageAllowlist {
+        self.package_cap.and_then(|cap| PackageAllowlist::parse([cap]).ok()).unwrap_or_else(PackageAllowlist::all)
+    }
 }
 
 pub const PROFILES: &[Profile] = {

@@ -7,12 +7,15 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 
 use crate::git::redaction::without_url_secrets;
+use crate::minimal::SapTexts;
 
 const SECRET_KEYS: &[&str] = &["password", "token", "secret", "cookie", "authorization", "csrf", "apikey", "authpwd"];
 /// These can quote source code or business data, so only their length is logged.
 const CONTENT_KEYS: &[&str] = &["errorMessage", "resultPreview"];
 const LONG_ARGUMENT: usize = 500;
 const SHORTENED_ARGUMENT: usize = 200;
+/// Longer JSON in a string is not searched for secrets, and so not shown.
+const LONG_JSON: usize = 16 << 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -42,6 +45,7 @@ pub enum Event<'a> {
         allow_writes: bool,
         url: Option<&'a str>,
         pid: u32,
+        address: Option<&'a str>,
     },
     ToolCallStart {
         tool: &'a str,
@@ -62,6 +66,9 @@ pub enum Event<'a> {
         path: &'a str,
         status_code: Option<u16>,
         duration_ms: u128,
+        error_body: Option<String>,
+        #[serde(flatten)]
+        details: Option<HttpDetails>,
     },
     HttpCsrfFetch {
         method: &'a str,
@@ -83,11 +90,74 @@ pub enum Event<'a> {
         queue_wait_ms: u128,
     },
     DataSourcePolicyDecision(crate::data::Decision<'a>),
+    AuthFailed {
+        ip: &'a str,
+        reason: &'a str,
+    },
+    AuthScopeDenied {
+        tool: &'a str,
+        required_scope: &'a str,
+        available_scopes: &'a [&'a str],
+    },
+    AuthRateLimited {
+        endpoint: &'a str,
+        ip: &'a str,
+        limit_per_minute: u32,
+    },
+    McpRateLimited {
+        tool: &'a str,
+        limit_per_minute: u32,
+        retry_after_ms: u128,
+    },
+    CorsRejected {
+        origin: &'a str,
+        method: &'a str,
+        path: &'a str,
+    },
+    OauthClientRegistered {
+        registered_client_id: &'a str,
+        client_name: Option<&'a str>,
+        redirect_uri_count: usize,
+        id_bytes: usize,
+    },
+    OauthClientLookupFailed {
+        registered_client_id: &'a str,
+        reason: &'a str,
+    },
+    OauthRedirectUriRegistered {
+        registered_client_id: &'a str,
+        redirect_uri: &'a str,
+    },
+    OauthRedirectUriRejected {
+        registered_client_id: &'a str,
+        redirect_uri: &'a str,
+    },
     /// A line from a plugin, or a remark of the host.
     Log {
         plugin_name: Option<&'a str>,
         message: &'a str,
     },
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct HttpDetails {
+    request_headers: Map<String, Value>,
+    request_body: String,
+    response_headers: Option<Map<String, Value>>,
+    response_body: Option<String>,
+}
+
+/// Who an event is about. It is known only for callers over HTTP.
+#[derive(Clone, Debug, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Attribution {
+    pub user: Option<String>,
+    pub client_id: Option<String>,
+    pub client_agent: Option<String>,
+    pub traceparent: Option<String>,
+    /// As whom the call reaches SAP: `shared` or `per-user`.
+    pub identity: Option<&'static str>,
 }
 
 /// One redacted line of the log.
@@ -102,6 +172,10 @@ pub struct Record {
 
 pub trait Sink: Send + Sync {
     fn wants(&self, level: Level) -> bool;
+    /// Whether `http_request` has headers, and the sizes of bodies.
+    fn wants_http_details(&self) -> bool {
+        false
+    }
     fn write(&self, record: &Record);
 }
 
@@ -110,16 +184,24 @@ pub trait Sink: Send + Sync {
 pub struct Audit {
     sink: Arc<dyn Sink>,
     request_id: Option<String>,
+    attribution: Option<Arc<Attribution>>,
+    /// Every reply of a call passes here, so this is where SAP's error texts are noted for hiding.
+    pub(crate) sap_texts: Option<Arc<SapTexts>>,
 }
 
 impl Audit {
     pub fn new(sink: Arc<dyn Sink>) -> Self {
-        Self { sink, request_id: None }
+        Self { sink, request_id: None, attribution: None, sap_texts: None }
+    }
+
+    #[must_use]
+    pub fn about(&self, attribution: Option<Arc<Attribution>>) -> Self {
+        Self { attribution, ..self.clone() }
     }
 
     pub(crate) fn for_request(&self, number: u64) -> Self {
         // Several processes may share one log file.
-        Self { sink: self.sink.clone(), request_id: Some(format!("REQ-{}-{number}", std::process::id())) }
+        Self { request_id: Some(format!("REQ-{}-{number}", std::process::id())), ..self.clone() }
     }
 
     pub fn emit(&self, level: Level, event: &Event) {
@@ -128,6 +210,9 @@ impl Audit {
         }
         let Ok(Value::Object(mut fields)) = serde_json::to_value(event) else { return };
         let Some(Value::String(event)) = fields.shift_remove("event") else { return };
+        if let Some(Ok(Value::Object(who))) = self.attribution.as_deref().map(serde_json::to_value) {
+            fields.extend(who);
+        }
         fields.retain(|_, value| !value.is_null());
         for (key, value) in &mut fields {
             match value {
@@ -162,6 +247,9 @@ fn redact_arguments(value: &mut Value) {
             }
         }
         Value::Array(items) => items.iter_mut().for_each(redact_arguments),
+        Value::String(text) if text.len() > LONG_JSON && text.trim_start().starts_with(['[', '{']) => {
+            *text = format!("[REDACTED {} chars]", text.chars().count());
+        }
         // An array or object may arrive as JSON in a string.
         Value::String(text)
             if text.trim_start().starts_with(['[', '{'])
@@ -182,12 +270,41 @@ fn redact_arguments(value: &mut Value) {
 
 impl Observer for Audit {
     fn observe(&self, exchange: &Exchange) {
+        let refusal = exchange.response.filter(|response| response.status >= 400);
+        if let Some((texts, refusal)) = self.sap_texts.as_ref().zip(refusal) {
+            texts.note(refusal);
+        }
+        if !self.sink.wants(Level::Debug) {
+            return;
+        }
         let (method, path, status_code) = (exchange.method, exchange.path.as_str(), exchange.status);
         let duration_ms = exchange.duration.as_millis();
         let event = match exchange.gave_token {
             Some(success) => Event::HttpCsrfFetch { method, path, status_code, duration_ms, success },
-            None => Event::HttpRequest { method, path, status_code, duration_ms },
+            None => {
+                let error_body = refusal.map(|response| length_of(&response.body));
+                let details = self.sink.wants_http_details().then(|| HttpDetails {
+                    request_headers: headers(&exchange.request.headers),
+                    request_body: length_of(&exchange.request.body),
+                    response_headers: exchange.response.map(|response| headers(&response.headers)),
+                    response_body: exchange.response.map(|response| length_of(&response.body)),
+                });
+                Event::HttpRequest { method, path, status_code, duration_ms, error_body, details }
+            }
         };
         self.emit(Level::Debug, &event);
     }
+}
+
+fn length_of(body: &[u8]) -> String {
+    format!("[REDACTED {} chars]", String::from_utf8_lossy(body).chars().count())
+}
+
+/// A Git remote's user can be a token, and a location can hold a name that is meant to be unguessable.
+fn headers(pairs: &[(String, String)]) -> Map<String, Value> {
+    let shown = |(name, value): &(String, String)| {
+        let is_private = ["username", "location"].iter().any(|private| name.eq_ignore_ascii_case(private));
+        (name.clone(), Value::from(if is_private { "[REDACTED]" } else { value.as_str() }))
+    };
+    pairs.iter().map(shown).collect()
 }

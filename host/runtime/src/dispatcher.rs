@@ -16,7 +16,7 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 use crate::admission::Admission;
-use crate::audit::Audit;
+use crate::audit::{Attribution, Audit, Event, Level};
 use crate::cache::{Cache, CacheMode};
 use crate::call::{Scope, timed_out};
 use crate::chain::Link;
@@ -47,6 +47,8 @@ pub struct RuntimeSettings {
     pub journal: JournalSettings,
     pub cache: CacheMode,
     pub tool_mode: ToolMode,
+    /// Keep the text of SAP's errors from callers.
+    pub minimal_errors: bool,
 }
 
 #[derive(Default)]
@@ -55,6 +57,7 @@ pub struct Invocation {
     pub arguments: Arguments,
     /// An authenticated caller's scopes. Callers on stdio and the command line have only the ceiling.
     pub caller: Option<Layer>,
+    pub attribution: Option<Arc<Attribution>>,
     /// Whether an MCP client gets the result.
     pub for_model: bool,
     pub cancel: CancellationToken,
@@ -94,6 +97,7 @@ pub struct Dispatcher {
     pub(crate) plugin_settings: HashMap<String, String>,
     git_logon: Option<StoredLogon>,
     pub(crate) journal: Arc<Journal>,
+    minimal_errors: bool,
     audit: Audit,
     calls: AtomicU64,
     running: TaskTracker,
@@ -115,6 +119,7 @@ impl Dispatcher {
             journal,
             cache,
             tool_mode,
+            minimal_errors,
         } = settings;
         Arc::new(Self {
             registry: watch::Sender::new(Arc::new(registry)),
@@ -130,6 +135,7 @@ impl Dispatcher {
             is_probing: AtomicBool::new(false),
             cache: Arc::new(Cache::new(cache)),
             limits,
+            minimal_errors,
             audit,
             calls: AtomicU64::new(0),
             running: TaskTracker::new(),
@@ -178,6 +184,15 @@ impl Dispatcher {
         self.new_scope(self.limits, None).system()?.connection.check_credentials(&self.audit).await
     }
 
+    pub fn knows_tool(&self, name: &str) -> bool {
+        name == hyperfocused::NAME || self.registry().tool(name).is_ok()
+    }
+
+    /// Whether SAP has rejected the shared credentials for good.
+    pub fn is_logon_rejected(&self) -> bool {
+        self.system.as_ref().is_some_and(|system| system.connection.is_rejected())
+    }
+
     /// The call runs as a task of its own, so its locks are released even if this future is dropped.
     pub async fn call(self: &Arc<Self>, invocation: Invocation) -> Result<Outcome> {
         let dispatcher = self.clone();
@@ -198,7 +213,8 @@ impl Dispatcher {
         if invocation.tool == hyperfocused::NAME {
             drop_blanks(&mut invocation.arguments);
             let expanded = hyperfocused::expand(std::mem::take(&mut invocation.arguments), &self.denied);
-            let (tool, arguments) = self.new_scope(self.limits, None).gated(hyperfocused::NAME, expanded)?;
+            let scope = self.scope_with(&self.audit.about(invocation.attribution.clone()), self.limits, None);
+            let (tool, arguments) = scope.gated(hyperfocused::NAME, expanded)?;
             return Ok(Invocation { tool: tool.to_owned(), arguments, ..invocation });
         }
         let is_foreign = || self.registry().tool(&invocation.tool).is_ok_and(|(it, _)| it.origin != Origin::BuiltIn);
@@ -209,10 +225,14 @@ impl Dispatcher {
     }
 
     async fn audited(self: Arc<Self>, invocation: Invocation) -> Result<Outcome> {
-        let Invocation { tool, mut arguments, caller, for_model, cancel, progress, console, confirmer } = invocation;
+        let Invocation { tool, mut arguments, caller, attribution, for_model, cancel, progress, console, confirmer } =
+            invocation;
         let registry = self.registry();
         let limits = self.limits_of(&registry, &tool);
-        let (scope, authority) = (self.new_scope(limits, progress), self.authority(&registry, caller.as_ref()));
+        let mut audit = self.audit.about(attribution);
+        audit.sap_texts = self.minimal_errors.then(Arc::default);
+        let (scope, authority) =
+            (self.scope_with(&audit, limits, progress), self.authority(&registry, caller.as_ref()));
         let mut link = Link {
             dispatcher: self.clone(),
             registry,
@@ -235,8 +255,14 @@ impl Dispatcher {
             link.run(&tool, arguments, caller.as_ref(), review).await
         };
         let result = self.supervise(&link.scope, &cancel, work).await;
+        if let (Some(caller), Err(error)) = (&caller, &result) {
+            log_missing_scope(&link.scope.audit, &tool, caller, error);
+        }
         link.log_end(&tool, started, result.as_ref());
-        result
+        match &audit.sap_texts {
+            Some(texts) => texts.hide(result),
+            None => result,
+        }
     }
 
     /// The layers that bind a caller, whichever tool it calls.
@@ -265,7 +291,11 @@ impl Dispatcher {
     }
 
     pub(crate) fn new_scope(&self, limits: Limits, progress: Option<ProgressSink>) -> Arc<Scope> {
-        let audit = self.audit.for_request(self.calls.fetch_add(1, Ordering::Relaxed) + 1);
+        self.scope_with(&self.audit, limits, progress)
+    }
+
+    fn scope_with(&self, audit: &Audit, limits: Limits, progress: Option<ProgressSink>) -> Arc<Scope> {
+        let audit = audit.for_request(self.calls.fetch_add(1, Ordering::Relaxed) + 1);
         Arc::new(Scope::new(self.system.clone(), self.cache.clone(), audit, limits, progress))
     }
 
@@ -287,6 +317,14 @@ impl Dispatcher {
         scope.release_all().await;
         scope.end_entry(result.as_ref().err()).await;
         scope.ledger.settle(result)
+    }
+}
+
+fn log_missing_scope(audit: &Audit, tool: &str, caller: &Layer, error: &Error) {
+    let missing = adtbox_policy::Scope::ALL.into_iter().find(|scope| error.message.contains(&scope.refusal()));
+    if let Some((scope, held)) = missing.zip(caller.scopes()).filter(|_| error.is(code::POLICY_DENIED)) {
+        let event = Event::AuthScopeDenied { tool, required_scope: scope.as_str(), available_scopes: &held.names() };
+        audit.emit(Level::Warn, &event);
     }
 }
 

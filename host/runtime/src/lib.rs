@@ -20,6 +20,7 @@ mod launchpad;
 mod ledger;
 mod listing;
 mod locks;
+mod minimal;
 mod outcome;
 mod placement;
 pub mod plugin;

@@ -35,7 +35,7 @@ pub struct Connection {
     client: OnceLock<Result<Client>>,
     /// The stateless session that all calls share.
     session: Session,
-    configured_cookies: Mutex<Jar>,
+    pub(crate) configured_cookies: Mutex<Jar>,
     changes_sent: AtomicU64,
 }
 
@@ -66,8 +66,8 @@ impl Connection {
     pub fn new(settings: ConnectionSettings) -> Self {
         Self {
             slots: Semaphore::new(settings.max_concurrent),
+            logon: Logon::new(settings.is_shared),
             settings,
-            logon: Logon::default(),
             client: OnceLock::new(),
             session: Session::default(),
             configured_cookies: Mutex::default(),
@@ -161,8 +161,13 @@ impl Connection {
             }
             other => return other?.ok().map(drop),
         }
-        self.logon.reject(&forbidden);
+        self.logon.settle(Err(forbidden.clone()));
         Err(forbidden)
+    }
+
+    /// Whether every request now fails without reaching SAP.
+    pub fn is_rejected(&self) -> bool {
+        self.settings.cookies.file.is_none() && self.logon.rejection().is_some() && !self.logon.is_in_doubt()
     }
 
     /// Makes sure that the shared session has a CSRF token.

@@ -5,8 +5,8 @@ use std::io::{self, Read};
 use std::time::{Duration, Instant};
 
 use adtbox_adt::reply::data::is_preview;
-use adtbox_adt::{Error, Response, Result, code, percent_encode};
-use adtbox_policy::{Approved, Conduct, GCTS, git_backend};
+use adtbox_adt::{Error, Request, Response, Result, code, percent_encode};
+use adtbox_policy::{Approved, Conduct, GCTS, SessionRequest, git_backend};
 use reqwest::header::{HeaderMap, HeaderValue, SET_COOKIE};
 use reqwest::{Method, RequestBuilder};
 use secrecy::ExposeSecret;
@@ -33,6 +33,9 @@ pub struct Exchange<'a> {
     pub duration: Duration,
     /// For a CSRF fetch, whether it gave a token.
     pub gave_token: Option<bool>,
+    /// As it was approved: without the logon, the cookies and the token.
+    pub request: &'a Request,
+    pub response: Option<&'a Response>,
 }
 
 pub trait Observer: Sync {
@@ -69,8 +72,18 @@ impl Reply {
 impl Connection {
     pub(crate) async fn exchange(&self, attempt: Attempt<'_>, observer: &dyn Observer) -> Result<Reply> {
         let conduct = attempt.approved.conduct();
-        let _turn = if conduct == Conduct::Cleanup { None } else { self.logon.wait_for_turn().await };
-        let _slot = self.wait_for_slot(conduct).await;
+        let _permits = loop {
+            if conduct == Conduct::Cleanup {
+                break (None, self.wait_for_slot(conduct).await);
+            }
+            if let Ok(turn) = tokio::time::timeout(self.logon.patience(), self.logon.wait_for_turn()).await {
+                let slot = self.wait_for_slot(conduct).await;
+                if !self.logon.is_in_doubt() {
+                    break (turn, slot);
+                }
+            }
+            self.log_on_afresh(observer).await?;
+        };
 
         // Checked after the waits: another request may have been rejected meanwhile.
         let rejection = self.logon.rejection();
@@ -80,9 +93,31 @@ impl Connection {
         {
             return Err(rejection);
         }
+        self.observed(&attempt, with_password, observer).await
+    }
 
+    /// Asks ADT itself, in a new session, whether the logon is good. A failure of the network or the server leaves
+    /// that open.
+    async fn log_on_afresh(&self, observer: &dyn Observer) -> Result<()> {
+        let Some(_alone) = self.logon.wait_for_fresh_logon().await else { return Ok(()) };
+        let _slot = self.slots.acquire().await;
+        let (approved, session) = (SessionRequest::GetCoreDiscovery.approved(), Session::default());
+        session.reset(locked(&self.configured_cookies).clone());
+        let accept = approved.request().header_value("accept");
+        let attempt =
+            Attempt { approved: &approved, session: &session, accept, content_type: None, token: Token::None };
+        match self.observed(&attempt, self.settings.password.is_some(), observer).await {
+            Err(error) if error.is(code::SAP_AUTH_ERROR) => self.logon.settle(Err(error)),
+            Err(error) => return Err(error),
+            Ok(reply) if reply.response.status >= 500 => return reply.response.ok().map(drop),
+            Ok(_) => self.logon.settle(Ok(())),
+        }
+        Ok(())
+    }
+
+    async fn observed(&self, attempt: &Attempt<'_>, with_password: bool, observer: &dyn Observer) -> Result<Reply> {
         let started = Instant::now();
-        let received = self.transmit(&attempt, with_password).await;
+        let received = self.transmit(attempt, with_password).await;
         let request = attempt.approved.request();
         let reply = received.as_ref().ok().map(|(reply, _)| reply);
         observer.observe(&Exchange {
@@ -91,9 +126,11 @@ impl Connection {
             status: reply.map(|reply| reply.response.status),
             duration: started.elapsed(),
             gave_token: (attempt.token == Token::Fetch).then(|| reply.and_then(Reply::token).is_some()),
+            request,
+            response: reply.map(|reply| &reply.response),
         });
         let (reply, headers) = received?;
-        self.check_logon(&attempt, &reply.response, &headers, with_password)?;
+        self.check_logon(attempt, &reply.response, &headers, with_password)?;
         Ok(reply)
     }
 

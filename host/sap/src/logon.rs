@@ -10,22 +10,49 @@ use crate::{ConnectionSettings, locked};
 
 /// After a longer pause the session may have expired, and the password changed.
 const TRUSTED_FOR: Duration = Duration::from_secs(30);
+const PATIENCE_WHEN_SHARED: Duration = Duration::from_secs(1);
 
 #[derive(Default)]
 pub(crate) struct Logon {
     turn: tokio::sync::Mutex<()>,
+    fresh_logon: tokio::sync::Mutex<()>,
     last_accepted: Mutex<Option<Instant>>,
-    rejection: Mutex<Option<Error>>,
+    rejection: Mutex<Option<Rejection>>,
+    is_shared: bool,
+}
+
+struct Rejection {
+    error: Error,
+    /// It followed an accepted logon, so it may be about one service and not about the password.
+    is_in_doubt: bool,
 }
 
 impl Logon {
+    pub fn new(is_shared: bool) -> Self {
+        Self { is_shared, ..Self::default() }
+    }
+
     /// While the logon is unproven, one request at a time gets the turn. Afterwards nobody needs it.
     pub async fn wait_for_turn(&self) -> Option<MutexGuard<'_, ()>> {
-        let is_proven = || locked(&self.last_accepted).is_some_and(|at| at.elapsed() < TRUSTED_FOR);
-        if is_proven() {
+        if self.is_proven() {
             return None;
         }
-        Some(self.turn.lock().await).filter(|_| !is_proven())
+        Some(self.turn.lock().await).filter(|_| !self.is_proven())
+    }
+
+    /// How long to wait for the turn before logging on beside whoever has it, whose request may take an hour.
+    pub fn patience(&self) -> Duration {
+        if self.is_shared && self.was_accepted() { PATIENCE_WHEN_SHARED } else { Duration::MAX }
+    }
+
+    /// One request at a time may log on afresh, unless that has become needless while it waited.
+    pub async fn wait_for_fresh_logon(&self) -> Option<MutexGuard<'_, ()>> {
+        let alone = self.fresh_logon.lock().await;
+        (self.is_in_doubt() || self.rejection().is_none() && !self.is_proven()).then_some(alone)
+    }
+
+    fn is_proven(&self) -> bool {
+        locked(&self.last_accepted).is_some_and(|at| at.elapsed() < TRUSTED_FOR)
     }
 
     pub fn was_accepted(&self) -> bool {
@@ -41,12 +68,24 @@ impl Logon {
     }
 
     pub fn reject(&self, error: &Error) {
-        *locked(&self.last_accepted) = None;
-        locked(&self.rejection).get_or_insert_with(|| error.clone());
+        let mut rejection = locked(&self.rejection);
+        let is_in_doubt = locked(&self.last_accepted).take().is_some() && self.is_shared;
+        rejection.get_or_insert_with(|| Rejection { error: error.clone(), is_in_doubt });
     }
 
     pub fn rejection(&self) -> Option<Error> {
-        locked(&self.rejection).clone()
+        locked(&self.rejection).as_ref().map(|rejection| rejection.error.clone())
+    }
+
+    pub fn is_in_doubt(&self) -> bool {
+        locked(&self.rejection).as_ref().is_some_and(|rejection| rejection.is_in_doubt)
+    }
+
+    /// Ends the doubt with the result of a fresh logon.
+    pub fn settle(&self, logon: Result<(), Error>) {
+        let mut rejection = locked(&self.rejection);
+        *locked(&self.last_accepted) = logon.is_ok().then(Instant::now);
+        *rejection = logon.err().map(|error| Rejection { error, is_in_doubt: false });
     }
 }
 

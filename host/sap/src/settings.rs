@@ -26,6 +26,8 @@ pub struct ConnectionSettings {
     pub long_timeout: Duration,
     pub max_concurrent: usize,
     pub max_response_bytes: usize,
+    /// Many callers depend on it, so a rejection that one of them meets is confirmed before it stops them all.
+    pub is_shared: bool,
     pub data: DataSettings,
 }
 

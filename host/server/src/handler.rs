@@ -1,9 +1,7 @@
 //! The requests of an MCP client.
 
-use std::sync::Arc;
-
 use adtbox_adt::Result;
-use adtbox_runtime::{Dispatcher, Envelope, Invocation, Outcome};
+use adtbox_runtime::{Envelope, Invocation, Outcome};
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, CompleteRequestParams, CompleteResult, ContentBlock,
     Implementation, JsonObject, ListResourceTemplatesResult, ListToolsResult, PaginatedRequestParams,
@@ -13,6 +11,7 @@ use rmcp::service::{NotificationContext, RequestContext, SubscriptionContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde_json::{Value, json};
 
+use crate::access::Access;
 use crate::confirmation::Asking;
 use crate::progress::with_progress;
 use crate::{mcp_tool, resources};
@@ -30,8 +29,9 @@ pub struct Identity {
     pub system_label: Option<String>,
 }
 
+#[derive(Clone)]
 pub(crate) struct Handler {
-    pub dispatcher: Arc<Dispatcher>,
+    pub dispatcher: Access,
     pub identity: Identity,
 }
 
@@ -95,7 +95,7 @@ impl ServerHandler for Handler {
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
         self.dispatcher.learn_features();
-        Ok(ListToolsResult::with_all_items(self.dispatcher.listed_tools(None).into_iter().map(mcp_tool).collect()))
+        Ok(ListToolsResult::with_all_items(self.dispatcher.listed_tools().into_iter().map(mcp_tool).collect()))
     }
 
     async fn list_resource_templates(
@@ -103,7 +103,7 @@ impl ServerHandler for Handler {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListResourceTemplatesResult, ErrorData> {
-        Ok(ListResourceTemplatesResult::with_all_items(resources::templates(&self.dispatcher.usable_tools(None))))
+        Ok(ListResourceTemplatesResult::with_all_items(resources::templates(&self.dispatcher.usable_tools())))
     }
 
     async fn read_resource(
@@ -119,7 +119,7 @@ impl ServerHandler for Handler {
         request: CompleteRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CompleteResult, ErrorData> {
-        let tools = self.dispatcher.usable_tools(None);
+        let tools = self.dispatcher.usable_tools();
         Ok(resources::complete(request, &tools, |tool, arguments| self.call_for(&context, tool, arguments)).await)
     }
 

@@ -1,7 +1,10 @@
 //! The MCP front end. It translates, and leaves every decision to the dispatcher.
 
+mod access;
+pub mod callers;
 mod confirmation;
 mod handler;
+pub mod http;
 mod progress;
 mod resources;
 mod schema;

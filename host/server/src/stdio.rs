@@ -17,6 +17,7 @@ use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
 use crate::Identity;
+use crate::access::Access;
 use crate::handler::Handler;
 
 /// How long calls may go on after stdin has closed. The client may be gone, and a call may hold a lock.
@@ -24,7 +25,7 @@ const GRACE: Duration = Duration::from_secs(20);
 
 /// Serves until the client closes stdin or `stop` is cancelled. No lock is left when it returns.
 pub async fn serve_stdio(dispatcher: Arc<Dispatcher>, identity: Identity, stop: CancellationToken) -> Result<()> {
-    let handler = Handler { dispatcher: dispatcher.clone(), identity };
+    let handler = Handler { dispatcher: Access::local(dispatcher.clone()), identity };
     let serving = async {
         match handler.serve(Stdio::new(dispatcher.clone())).await {
             Ok(running) => _ = running.waiting().await,

@@ -89,6 +89,12 @@ pub mod code {
         DATA_POLICY_UNAVAILABLE,
         /// A call's table rows are larger than `ARC1_MAX_DATAPREVIEW_RESPONSE_BYTES`.
         DATA_RESPONSE_TOO_LARGE,
+        /// The server does not accept the caller's key or token.
+        UNAUTHENTICATED,
+        /// The caller has made too many requests. The message says when to try again.
+        RATE_LIMITED,
+        /// The server is full, or cannot reach its identity provider. Nothing was done.
+        SERVER_UNAVAILABLE,
         /// SAP rejected the logon, or answered with a logon page.
         SAP_AUTH_ERROR,
         /// The session is in another SAP client than `SAP_CLIENT`.

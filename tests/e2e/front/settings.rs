@@ -153,8 +153,6 @@ fn a_setting_that_is_not_built_stops_the_start_without_showing_its_value() {
         ("SAP_BTP_DESTINATION", "DEV"),
         ("SAP_PP_ENABLED", "true"),
         ("ARC1_MULTI_TARGET_ENDPOINTS", "true"),
-        ("ARC1_API_KEYS", "hidden-value:viewer"),
-        ("ARC1_MINIMAL_ERRORS", "true"),
     ] {
         assert_stops(name, value, &[]);
         Env::new().set(name, value).line("search Z* --verbose").never_says("hidden-value");

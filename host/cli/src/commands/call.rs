@@ -107,12 +107,11 @@ pub fn invoke(app: App, tool: String, mut arguments: Arguments, mut console: Opt
         running.dispatcher.call(Invocation {
             tool,
             arguments,
-            caller: None,
-            for_model: false,
             cancel,
             progress,
             console,
             confirmer,
+            ..Invocation::default()
         })
     };
     run_until_signal(threads, call)?

@@ -4,6 +4,7 @@ use std::io::IsTerminal;
 
 use adtbox_adt::Result;
 use adtbox_runtime::audit::{Event, Level};
+use adtbox_server::http::HttpServer;
 use clap::Command;
 use tokio::runtime::Builder;
 
@@ -13,28 +14,40 @@ use crate::settings::table;
 use crate::signals::run_until_signal;
 
 pub fn grammar() -> Command {
-    Command::new("serve").about("Serve MCP on stdio")
+    Command::new("serve").about("Serve MCP on stdio, or over HTTP with --transport http-streamable")
 }
 
 pub fn run(app: App) -> Result<Exit> {
     let settings = app.settings()?;
     let identity = settings.identity()?;
     let url = if app.line.demo { Some("demo".to_owned()) } else { settings.url()?.map(String::from) };
+    let http = settings.serves_http()?.then(|| settings.http()).transpose()?;
     let running = app.start(&settings, Purpose::Serving)?;
     let (dispatcher, audit) = (running.dispatcher.clone(), running.audit.clone());
     dispatcher.prepare_connection()?;
-
     let allow_writes = settings.boolean(&table::ALLOW_WRITES)?;
-    let (version, pid) = (env!("CARGO_PKG_VERSION"), std::process::id());
-    audit
-        .emit(Level::Info, &Event::ServerStart { version, transport: "stdio", allow_writes, url: url.as_deref(), pid });
-    if std::io::stdin().is_terminal() {
-        audit.remark(
-            Level::Info,
-            "waiting for an MCP client on stdin; for the commands, press Ctrl-C and run `adtbox --help`",
-        );
-    }
+
     run_until_signal(Builder::new_multi_thread(), async |stop| {
+        let http = match http {
+            Some(http) => Some(HttpServer::bind(http, dispatcher.clone(), identity.clone(), audit.clone()).await?),
+            None => None,
+        };
+        let address = http.as_ref().map(|server| server.address().to_string());
+        let started = Event::ServerStart {
+            version: env!("CARGO_PKG_VERSION"),
+            transport: if http.is_some() { "http-streamable" } else { "stdio" },
+            allow_writes,
+            url: url.as_deref(),
+            pid: std::process::id(),
+            address: address.as_deref(),
+        };
+        audit.emit(Level::Info, &started);
+        if http.is_none() && std::io::stdin().is_terminal() {
+            audit.remark(
+                Level::Info,
+                "waiting for an MCP client on stdin; for the commands, press Ctrl-C and run `adtbox --help`",
+            );
+        }
         let mut sources = app.sources;
         sources.manifests = settings.paths(&table::MANIFESTS);
         tokio::spawn(sources.keep_current(dispatcher.clone(), audit.clone(), app.stamps));
@@ -45,6 +58,11 @@ pub fn run(app: App) -> Result<Exit> {
                 audit.remark(Level::Warn, &format!("the logon check failed: {error}"));
             }
         });
+        if let Some(server) = http {
+            // A signal is how a service is meant to end.
+            server.serve(stop).await;
+            return Ok(Exit::Success);
+        }
         adtbox_server::serve_stdio(dispatcher, identity, stop.clone()).await?;
         Ok(if stop.is_cancelled() { Exit::Interrupted } else { Exit::Success })
     })?

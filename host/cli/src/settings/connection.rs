@@ -86,6 +86,7 @@ impl Settings {
             max_concurrent: self.count(&table::MAX_CONCURRENT)?,
             max_response_bytes: self.count(&table::MAX_RESPONSE_BYTES)?,
             data: self.data_settings()?,
+            is_shared: false,
         })
     }
 
@@ -121,7 +122,7 @@ impl Settings {
     }
 
     /// Exactly as given: spaces can be part of a password.
-    fn secret(&self, setting: &Setting) -> Result<Option<SecretString>> {
+    pub(super) fn secret(&self, setting: &Setting) -> Result<Option<SecretString>> {
         let Some(value) = self.given(setting).map(|found| found.value.as_str()) else { return Ok(None) };
         if REFERENCES.iter().any(|(start, end)| value.starts_with(start) && value.ends_with(end)) {
             return Err(self.invalid(setting, "holds a reference that nothing has resolved").with_hint(

@@ -2,11 +2,13 @@
 //!
 //! A value that cannot be understood stops the start and names the setting.
 
+mod callers;
 mod connection;
 mod data;
 mod dotenv;
 mod features;
 mod git;
+mod http;
 mod journal;
 mod lint;
 mod policy;
@@ -273,7 +275,13 @@ impl Settings {
         let files = [COOKIE_FILE, CLIENT_CERT, CLIENT_KEY, CA_FILE, NODE_CA_FILE, LOG_FILE].map(|it| self.path(&it));
         let lists = [POLICY, PLUGINS, MANIFESTS].map(|setting| self.paths(&setting));
         let folders = [self.cache_dir(), data_dir().ok(), user_folder(), Some(system_folder())];
-        let others = [Some(DOTENV.into()), self.path(&table::CACHE_FILE), self.deny_file(), env::current_exe().ok()];
+        let others = [
+            Some(DOTENV.into()),
+            self.path(&table::CACHE_FILE),
+            self.path(&table::TLS_KEY),
+            self.deny_file(),
+            env::current_exe().ok(),
+        ];
         let paths = files.into_iter().chain(folders).chain(others).flatten().chain(lists.concat());
         paths.filter_map(|path| fs::canonicalize(path).ok()).collect()
     }

@@ -9,8 +9,6 @@ const OFF: &[&str] = &["false", "0"];
 
 /// Settings for what adtbox lacks, each with the values that ask for nothing and are accepted.
 pub const UNSUPPORTED: &[(&str, &[&str])] = &[
-    ("ARC1_MINIMAL_ERRORS", OFF),
-    ("ARC1_LOG_HTTP_DEBUG", OFF),
     ("SAP_BTP_SERVICE_KEY", &[]),
     ("SAP_BTP_SERVICE_KEY_FILE", &[]),
     ("SAP_BTP_OAUTH_CALLBACK_PORT", &["0"]),
@@ -21,25 +19,6 @@ pub const UNSUPPORTED: &[(&str, &[&str])] = &[
     ("SAP_PP_ALLOW_SHARED_COOKIES", OFF),
     ("ARC1_MULTI_TARGET_ENDPOINTS", OFF),
     ("ARC1_MULTI_TARGET_ALLOW_BASIC_AUTH", OFF),
-    ("SAP_TRANSPORT", &["stdio"]),
-    ("ARC1_HTTP_ADDR", &[]),
-    ("SAP_HTTP_ADDR", &[]),
-    ("ARC1_PORT", &[]),
-    ("ARC1_PUBLIC_URL", &[]),
-    ("ARC1_ALLOWED_ORIGINS", &[]),
-    ("ARC1_API_KEYS", &[]),
-    ("ARC1_ALLOW_HTTP_NO_AUTH", OFF),
-    ("SAP_OIDC_ISSUER", &[]),
-    ("SAP_OIDC_AUDIENCE", &[]),
-    ("SAP_OIDC_CLOCK_TOLERANCE", &[]),
-    ("SAP_OIDC_DISCOVERY", &[]),
-    ("SAP_OIDC_SCOPES", &[]),
-    ("SAP_XSUAA_AUTH", OFF),
-    ("ARC1_OAUTH_DCR_TTL_SECONDS", &[]),
-    ("ARC1_DCR_SIGNING_SECRET", &[]),
-    ("ARC1_AUTH_RATE_LIMIT", &["0"]),
-    ("ARC1_MCP_HTTP_RATE_LIMIT", &["0"]),
-    ("ARC1_RATE_LIMIT", &["0"]),
     ("ARC1_UI", &["off", "false", "0"]),
     ("ARC1_UI_ADDR", &[]),
     ("ARC1_UI_PORT", &[]),
@@ -63,15 +42,7 @@ pub const RETIRED: &[(&str, &str)] = &[
     ("SAP_BTP_DESTINATIONS", "ARC-1 replaced it by its multi-target mode"),
 ];
 
-const WITHOUT_FLAG: &[&str] = &[
-    "SAP_BTP_DESTINATION",
-    "SAP_BTP_PP_DESTINATION",
-    "SAP_BTP_DESTINATIONS",
-    "SAP_HTTP_ADDR",
-    "ARC1_PUBLIC_URL",
-    "ARC1_MCP_HTTP_RATE_LIMIT",
-    "ARC1_LOG_HTTP_DEBUG",
-];
+const WITHOUT_FLAG: &[&str] = &["SAP_BTP_DESTINATION", "SAP_BTP_PP_DESTINATION", "SAP_BTP_DESTINATIONS"];
 
 pub fn names() -> impl Iterator<Item = &'static str> {
     UNSUPPORTED.iter().map(|(name, _)| *name).chain(RETIRED.iter().map(|(name, _)| *name))

@@ -26,6 +26,7 @@ pub struct Setting {
     pub demo_default: Option<&'static str>,
     pub form: Form,
     pub reach: Reach,
+    has_flag: bool,
     pub meaning: &'static str,
 }
 
@@ -46,8 +47,12 @@ impl Setting {
         Self { reach, ..self }
     }
 
+    const fn with_flag(self, has_flag: bool) -> Self {
+        Self { has_flag, ..self }
+    }
+
     pub fn flag(&self) -> Option<String> {
-        (self.reach == Reach::Anywhere).then(|| flag_of(self.name))
+        (self.has_flag && self.reach == Reach::Anywhere).then(|| flag_of(self.name))
     }
 }
 
@@ -68,6 +73,7 @@ macro_rules! settings {
                 demo_default: None,
                 form: Form::Value,
                 reach: Reach::Anywhere,
+                has_flag: true,
                 meaning: concat!($($meaning),+),
             }$(.$method($value))*;
         )*)*
@@ -226,6 +232,75 @@ settings! {
         /// The file for `sqlite`. It holds sources in clear text, and is created with mode 0600.
         CACHE_FILE = "ARC1_CACHE_FILE".default(".arc1-cache.db");
     }
+    "HTTP" {
+        /// `stdio`, or `http-streamable` for a team server.
+        TRANSPORT = "SAP_TRANSPORT".default("stdio");
+        /// Where it listens, as `HOST:PORT`. Port 0 takes a free one, which the event `server_start` names.
+        HTTP_ADDR = "ARC1_HTTP_ADDR".default("0.0.0.0:8080");
+        /// The same, where that is not set.
+        OLD_HTTP_ADDR = "SAP_HTTP_ADDR".with_flag(false);
+        /// Replaces that address's port.
+        PORT = "ARC1_PORT";
+        /// The URL under which clients reach the server, without `/mcp`. The default is the Cloud Foundry route,
+        /// or else the address.
+        PUBLIC_URL = "ARC1_PUBLIC_URL".with_flag(false);
+        /// A PEM file with the server's certificate and its chain. With the next, the server speaks HTTPS.
+        TLS_CERT = "ADTBOX_TLS_CERT";
+        /// A PEM file with that certificate's unencrypted key.
+        TLS_KEY = "ADTBOX_TLS_KEY";
+        /// The origins of web pages that may call the server, with commas, such as `https://app.example.com`.
+        ALLOWED_ORIGINS = "ARC1_ALLOWED_ORIGINS";
+        /// Host names that the server answers to, with commas, beside `localhost`, addresses and the public URL's.
+        /// If it is not set, a server with authentication answers to any.
+        ALLOWED_HOSTS = "ADTBOX_ALLOWED_HOSTS";
+        /// How many proxies in front add to `X-Forwarded-For`. The default is 1 on Cloud Foundry, and else 0.
+        TRUSTED_PROXIES = "ADTBOX_TRUSTED_PROXIES";
+        /// The size of one request's body.
+        MAX_BODY_BYTES = "ADTBOX_MAX_BODY_BYTES".default("16777216");
+        /// Seconds to wait for a client: for its headers, for its body, or for it to take the reply.
+        CLIENT_TIMEOUT = "ADTBOX_CLIENT_TIMEOUT".default("10");
+        /// Tool calls that one caller runs at once. Further ones wait.
+        MAX_CALLS_PER_CALLER = "ADTBOX_MAX_CALLS_PER_CALLER".default("16");
+        /// Seconds that calls may go on after a signal, before they are interrupted.
+        STOP_GRACE = "ADTBOX_STOP_GRACE".default("5");
+        /// Requests a minute from one address to each OAuth endpoint. 0 is no limit.
+        AUTH_RATE_LIMIT = "ARC1_AUTH_RATE_LIMIT".default("20");
+        /// Requests a minute from one address to the routes that need a token. The default is 30 times the
+        /// previous, and at least 600.
+        HTTP_RATE_LIMIT = "ARC1_MCP_HTTP_RATE_LIMIT".with_flag(false);
+        /// Tool calls a minute by one caller. 0 is no limit.
+        RATE_LIMIT = "ARC1_RATE_LIMIT".default("0");
+        /// Hide the text of SAP's errors from callers. The default is `true` for a server over HTTP, and else `false`.
+        MINIMAL_ERRORS = "ARC1_MINIMAL_ERRORS";
+        /// Cloud Foundry's description of the application, for its route.
+        VCAP_APPLICATION = "VCAP_APPLICATION".reach(Reach::EnvironmentOnly);
+    }
+    "Callers" {
+        /// `KEY:PROFILE`, with commas.
+        API_KEYS = "ARC1_API_KEYS".form(Form::Secret);
+        /// Serve HTTP to anyone, if no way to authenticate is set.
+        ALLOW_HTTP_NO_AUTH = "ARC1_ALLOW_HTTP_NO_AUTH".default("false");
+        /// A bearer token that opens `/metrics` and nothing else.
+        METRICS_TOKEN = "ADTBOX_METRICS_TOKEN".form(Form::Secret);
+        /// The OpenID provider, exactly as its tokens name it in `iss`.
+        OIDC_ISSUER = "SAP_OIDC_ISSUER";
+        /// What a token's `aud` must hold.
+        OIDC_AUDIENCE = "SAP_OIDC_AUDIENCE";
+        /// Seconds by which the provider's clock may differ.
+        OIDC_CLOCK_TOLERANCE = "SAP_OIDC_CLOCK_TOLERANCE".default("0");
+        /// Tell clients where the provider is, through protected-resource metadata.
+        OIDC_DISCOVERY = "SAP_OIDC_DISCOVERY".default("true");
+        /// The provider's scopes that this metadata tells clients to ask for, with commas or spaces.
+        OIDC_SCOPES = "SAP_OIDC_SCOPES";
+        /// Accept the tokens of the XSUAA instance in `VCAP_SERVICES`, and serve its OAuth proxy.
+        XSUAA_AUTH = "SAP_XSUAA_AUTH".default("false");
+        /// Cloud Foundry's service bindings.
+        VCAP_SERVICES = "VCAP_SERVICES".form(Form::Secret).reach(Reach::EnvironmentOnly);
+        /// Seconds for which a registered OAuth client is valid, held between a minute and 90 days. 0 is for ever.
+        DCR_TTL = "ARC1_OAUTH_DCR_TTL_SECONDS".default("0");
+        /// Signs the ids of registered clients, so a new one ends them all. The default is XSUAA's client secret.
+        DCR_SIGNING_SECRET = "ARC1_DCR_SIGNING_SECRET".form(Form::Secret);
+    }
     "Logging" {
         /// What reaches stderr: `debug`, `info`, `warn` or `error`. If it is not set, a command at a
         /// terminal shows no audit events.
@@ -236,6 +311,8 @@ settings! {
         LOG_FILE = "ARC1_LOG_FILE";
         /// The same as level `debug`, which shows each request. Its flag needs no value.
         VERBOSE = "SAP_VERBOSE".default("false").form(Form::Switch);
+        /// Add headers and the sizes of bodies to the event `http_request`.
+        LOG_HTTP_DEBUG = "ARC1_LOG_HTTP_DEBUG".default("false").with_flag(false);
     }
     "Plugins" {
         /// Components to run without installing them, with commas. Each gets what it requests, except its own routes.

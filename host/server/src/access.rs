@@ -1,0 +1,55 @@
+//! The dispatcher as one client may use it. The handler has no other, so it cannot forget a caller's scopes.
+
+use std::sync::Arc;
+
+use adtbox_adt::Result;
+use adtbox_policy::Layer;
+use adtbox_runtime::{Dispatcher, Invocation, ListedTool, Outcome, Registry};
+use tokio::sync::watch;
+
+use crate::http::Visit;
+
+#[derive(Clone)]
+pub(crate) struct Access {
+    dispatcher: Arc<Dispatcher>,
+    /// Over HTTP, the request and its sender.
+    visit: Option<Arc<Visit>>,
+}
+
+impl Access {
+    /// Only the server's own limits bind the client on stdio.
+    pub fn local(dispatcher: Arc<Dispatcher>) -> Self {
+        Self { dispatcher, visit: None }
+    }
+
+    pub fn remote(dispatcher: Arc<Dispatcher>, visit: Arc<Visit>) -> Self {
+        Self { dispatcher, visit: Some(visit) }
+    }
+
+    pub fn listed_tools(&self) -> Vec<ListedTool> {
+        self.dispatcher.listed_tools(self.layer().as_ref())
+    }
+
+    pub fn usable_tools(&self) -> Vec<ListedTool> {
+        self.dispatcher.usable_tools(self.layer().as_ref())
+    }
+
+    pub fn learn_features(&self) {
+        self.dispatcher.learn_features();
+    }
+
+    pub async fn call(&self, invocation: Invocation) -> Result<Outcome> {
+        match &self.visit {
+            Some(visit) => visit.call(&self.dispatcher, invocation).await,
+            None => self.dispatcher.call(invocation).await,
+        }
+    }
+
+    pub fn watch_registry(&self) -> watch::Receiver<Arc<Registry>> {
+        self.dispatcher.watch_registry()
+    }
+
+    fn layer(&self) -> Option<Layer> {
+        self.visit.as_ref().map(|visit| visit.caller.layer())
+    }
+}

@@ -1,0 +1,68 @@
+//! Requests to an identity provider.
+
+use std::error::Error as _;
+use std::iter;
+use std::time::Duration;
+
+use adtbox_adt::{Error, Result};
+use adtbox_sap::{NamedFile, install_cryptography, read_certificates};
+use reqwest::{Certificate, Client, RequestBuilder, StatusCode, redirect};
+use serde::de::DeserializeOwned;
+use url::{Host, Url};
+
+const TIMEOUT: Duration = Duration::from_secs(10);
+const MAX_REPLY_BYTES: usize = 1 << 20;
+
+/// Whoever could alter the provider's keys on their way could sign any token.
+pub fn provider_url(text: &str) -> Result<Url, &'static str> {
+    match Url::parse(text) {
+        Ok(url) if url.authority().contains('@') => Err("must not hold a user or password"),
+        Ok(url) if url.scheme() == "https" || url.scheme() == "http" && is_loopback(&url) => Ok(url),
+        _ => Err("must be an HTTPS URL, unless it is on loopback"),
+    }
+}
+
+pub(super) fn is_loopback(url: &Url) -> bool {
+    match url.host() {
+        Some(Host::Domain(name)) => name == "localhost",
+        Some(Host::Ipv4(address)) => address.is_loopback(),
+        Some(Host::Ipv6(address)) => address.is_loopback(),
+        None => false,
+    }
+}
+
+pub(super) fn client(provider: &Url, ca_files: &[NamedFile]) -> Result<Client> {
+    install_cryptography();
+    let roots: Vec<_> = read_certificates(ca_files)?.iter().flat_map(|der| Certificate::from_der(der)).collect();
+    let builder = Client::builder().timeout(TIMEOUT).redirect(redirect::Policy::none());
+    let builder =
+        if provider.scheme() == "https" { builder.tls_certs_merge(roots) } else { builder.tls_certs_only(roots) };
+    let builder = if is_loopback(provider) { builder.no_proxy() } else { builder };
+    builder.build().map_err(|error| Error::config(format!("the identity provider's client cannot be set up: {error}")))
+}
+
+/// The error says what went wrong, for the log.
+pub(super) async fn send(request: RequestBuilder) -> Result<(StatusCode, Vec<u8>), String> {
+    let mut response = request.header("accept", "application/json").send().await.map_err(causes)?;
+    let mut body = Vec::new();
+    while let Some(chunk) = response.chunk().await.map_err(causes)? {
+        if body.len() + chunk.len() > MAX_REPLY_BYTES {
+            return Err("its reply is larger than 1 MiB".to_owned());
+        }
+        body.extend_from_slice(&chunk);
+    }
+    Ok((response.status(), body))
+}
+
+pub(super) async fn get<T: DeserializeOwned>(client: &Client, url: &Url) -> Result<T, String> {
+    let (status, body) = send(client.get(url.clone())).await?;
+    if !status.is_success() {
+        return Err(format!("{url} answered {status}"));
+    }
+    serde_json::from_slice(&body).map_err(|error| format!("the reply of {url} cannot be read: {error}"))
+}
+
+fn causes(error: reqwest::Error) -> String {
+    iter::successors(error.source(), |&cause| cause.source())
+        .fold(error.to_string(), |text, it| format!("{text}: {it}"))
+}

@@ -1,0 +1,165 @@
+//! The team server: MCP over stateless Streamable HTTP.
+//!
+//! A request goes one way: [`listener`], [`routes`], [`browser`] checks, [`entrance`], and then its route with a
+//! [`Visit`].
+
+mod body;
+mod browser;
+mod discovery;
+mod entrance;
+mod limits;
+mod listener;
+mod metrics;
+mod patience;
+mod refusal;
+mod routes;
+mod visit;
+
+use std::net::{IpAddr, SocketAddr};
+use std::num::NonZeroU32;
+use std::sync::Arc;
+use std::time::Duration;
+
+use adtbox_adt::{Error, Result};
+use adtbox_runtime::Dispatcher;
+use adtbox_runtime::audit::{Audit, Event, Level};
+use jiff::Timestamp;
+use secrecy::SecretString;
+use tokio_util::sync::CancellationToken;
+use url::Url;
+
+use self::body::BodyBudget;
+use self::limits::{Rate, Shares, network_of};
+use self::listener::Listener;
+use self::metrics::Metrics;
+pub(crate) use self::visit::Visit;
+use crate::Identity;
+use crate::callers::oauth::Proxy;
+use crate::callers::{CallerSettings, Callers};
+
+/// How long the replies of interrupted calls get to reach their clients.
+const LAST_REPLIES: Duration = Duration::from_secs(1);
+/// For each address and minute. A stranger must not be able to fill the disk.
+const REFUSALS_LOGGED: Option<NonZeroU32> = NonZeroU32::new(60);
+
+pub struct HttpSettings {
+    pub address: (String, u16),
+    pub public_url: Option<Url>,
+    pub certificate: Option<ServerCertificate>,
+    pub allowed_origins: Vec<String>,
+    /// In lower case.
+    pub allowed_hosts: Vec<String>,
+    pub trusted_proxies: u32,
+    pub limits: HttpLimits,
+    pub metrics_token: Option<SecretString>,
+    pub callers: CallerSettings,
+}
+
+/// Both as PEM.
+pub struct ServerCertificate {
+    pub chain: String,
+    pub key: SecretString,
+}
+
+/// The rates are for a minute.
+pub struct HttpLimits {
+    pub body_bytes: usize,
+    pub client_timeout: Duration,
+    pub calls_per_caller: usize,
+    pub stop_grace: Duration,
+    /// For each address and OAuth endpoint.
+    pub oauth_rate: Option<NonZeroU32>,
+    /// For each address.
+    pub request_rate: Option<NonZeroU32>,
+    /// For each caller.
+    pub call_rate: Option<NonZeroU32>,
+}
+
+/// What all requests share.
+pub(crate) struct Server {
+    pub settings: HttpSettings,
+    pub dispatcher: Arc<Dispatcher>,
+    pub identity: Identity,
+    pub audit: Audit,
+    pub public_url: Url,
+    callers: Callers,
+    oauth: Option<Arc<Proxy>>,
+    request_rate: Rate<IpAddr>,
+    call_rate: Rate<String>,
+    refusals_logged: Rate<IpAddr>,
+    turns: Shares<String>,
+    bodies: BodyBudget,
+    metrics: Metrics,
+    started_at: Timestamp,
+}
+
+impl Server {
+    /// The public URL, with no slash at its end.
+    pub fn base(&self) -> &str {
+        self.public_url.as_str().trim_end_matches('/')
+    }
+
+    fn log_refusal(&self, address: IpAddr, event: &Event) {
+        if self.refusals_logged.spend(&network_of(address)).is_ok() {
+            self.audit.emit(Level::Warn, event);
+        }
+    }
+}
+
+/// It has its port, and takes no request yet.
+pub struct HttpServer {
+    server: Arc<Server>,
+    listener: Listener,
+}
+
+impl HttpServer {
+    pub async fn bind(
+        settings: HttpSettings,
+        dispatcher: Arc<Dispatcher>,
+        identity: Identity,
+        audit: Audit,
+    ) -> Result<Self> {
+        let listener = Listener::bind(&settings).await?;
+        let public_url = settings.public_url.clone().map_or_else(|| own_url(&settings, listener.address), Ok)?;
+        let (callers, limits) = (&settings.callers, &settings.limits);
+        let base = public_url.as_str().trim_end_matches('/');
+        let server = Server {
+            oauth: callers.xsuaa.as_ref().map(|it| Proxy::new(it, base, &callers.ca_files, &audit)).transpose()?,
+            callers: Callers::new(callers, &audit)?,
+            request_rate: Rate::new(limits.request_rate),
+            call_rate: Rate::new(limits.call_rate),
+            refusals_logged: Rate::new(REFUSALS_LOGGED),
+            turns: Shares::new(limits.calls_per_caller),
+            bodies: BodyBudget::new(limits.body_bytes),
+            metrics: Metrics::new(),
+            started_at: Timestamp::now(),
+            settings,
+            dispatcher,
+            identity,
+            audit,
+            public_url,
+        };
+        Ok(Self { server: Arc::new(server), listener })
+    }
+
+    pub fn address(&self) -> SocketAddr {
+        self.listener.address
+    }
+
+    /// Serves until `stop` is cancelled. No lock is left when it returns.
+    pub async fn serve(self, stop: CancellationToken) {
+        let Self { server, listener } = self;
+        let connections = listener.accept(&server, routes::router(&server), &stop).await;
+        _ = tokio::time::timeout(server.settings.limits.stop_grace, connections.wait()).await;
+        server.dispatcher.shut_down().await;
+        _ = tokio::time::timeout(LAST_REPLIES, connections.wait()).await;
+    }
+}
+
+fn own_url(settings: &HttpSettings, address: SocketAddr) -> Result<Url> {
+    let scheme = if settings.certificate.is_some() { "https" } else { "http" };
+    let host =
+        if address.ip().is_unspecified() { format!("localhost:{}", address.port()) } else { address.to_string() };
+    Url::parse(&format!("{scheme}://{host}"))
+        .map_err(|_| Error::config("the address gives no URL; set ARC1_PUBLIC_URL"))
+}

@@ -1,0 +1,111 @@
+//! The one place where routers are merged, each behind the checks that it needs.
+
+use std::sync::Arc;
+
+use adtbox_adt::{Error, code};
+use axum::body::Body;
+use axum::extract::{Request, State};
+use axum::http::header::CONTENT_TYPE;
+use axum::http::{Method, StatusCode, Uri};
+use axum::middleware::{Next, from_fn_with_state};
+use axum::response::{IntoResponse, Response};
+use axum::routing::{any, get};
+use axum::{Extension, Json, Router};
+use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
+use rmcp::transport::streamable_http_server::{StreamableHttpServerConfig, StreamableHttpService};
+use serde_json::{Value, json};
+
+use super::entrance::{self, OauthEndpoint};
+use super::limits::Rate;
+use super::refusal::Refusal;
+use super::{Server, Visit, browser, discovery, metrics};
+use crate::access::Access;
+use crate::handler::Handler;
+
+/// The first segments of the routes, which are the only ones that metrics name.
+const AREAS: &[&str] =
+    &["mcp", "metrics", "health", "ready", ".well-known", "register", "authorize", "oauth", "token", "revoke"];
+
+pub(super) fn router(server: &Arc<Server>) -> Router {
+    let for_callers = Router::new().route("/mcp", any(mcp));
+    let for_observers = Router::new().route("/metrics", get(metrics_page));
+    let guarded = Router::new()
+        .merge(for_callers.route_layer(from_fn_with_state(server.clone(), entrance::as_caller)))
+        .merge(for_observers.route_layer(from_fn_with_state(server.clone(), entrance::as_observer)))
+        .route_layer(browser::cors_for(&server.settings.allowed_origins))
+        .route_layer(from_fn_with_state(server.clone(), browser::check));
+    let probes = Router::new().route("/health", get(health)).route("/ready", get(readiness));
+    guarded
+        .merge(probes)
+        .with_state(server.clone())
+        .merge(for_signing_in(server))
+        .fallback(not_found)
+        .layer(from_fn_with_state(server.clone(), finish))
+}
+
+fn for_signing_in(server: &Arc<Server>) -> Router {
+    let endpoints = server.oauth.iter().flat_map(|proxy| proxy.endpoints());
+    let router = endpoints.fold(discovery::routes(server), |router, (path, route)| {
+        let endpoint =
+            OauthEndpoint { server: server.clone(), path, rate: Rate::new(server.settings.limits.oauth_rate) };
+        router.route(path, route.route_layer(from_fn_with_state(Arc::new(endpoint), entrance::as_stranger)))
+    });
+    if router.has_routes() { router.route_layer(browser::cors_for_all()) } else { router }
+}
+
+/// Copilot Studio sends its MCP requests to the endpoint at which it has signed in.
+pub(super) fn resolve_alias<B>(server: &Server, request: &mut Request<B>) {
+    let is_call = || request.method() == Method::POST && entrance::is_json(request.headers());
+    let path = request.uri().path();
+    if path == "/mcp/" || path == "/authorize" && server.oauth.is_some() && is_call() {
+        *request.uri_mut() = Uri::from_static("/mcp");
+    }
+}
+
+async fn finish(State(server): State<Arc<Server>>, request: Request, next: Next) -> Response {
+    let area = request.uri().path().split('/').nth(1);
+    let route =
+        AREAS.iter().find(|known| area == Some(**known)).map_or_else(|| "other".to_owned(), |it| format!("/{it}"));
+    let mut response = next.run(request).await;
+    browser::add_security_headers(&mut response);
+    server.metrics.count_request(route, response.status());
+    response
+}
+
+/// Each reply is an event stream, whose comments keep proxies from ending a long call.
+async fn mcp(Extension(visit): Extension<Arc<Visit>>, request: Request) -> Response {
+    let server = &visit.server;
+    // The host has been checked, for every route alike.
+    let config = StreamableHttpServerConfig::default()
+        .disable_allowed_hosts()
+        .with_legacy_session_mode(false)
+        .with_max_request_body_bytes(server.settings.limits.body_bytes);
+    let dispatcher = Access::remote(server.dispatcher.clone(), visit.clone());
+    let handler = Handler { dispatcher, identity: server.identity.clone() };
+    let service =
+        StreamableHttpService::new(move || Ok(handler.clone()), Arc::new(NeverSessionManager::default()), config);
+    service.handle(request).await.map(Body::new)
+}
+
+async fn health(State(server): State<Arc<Server>>) -> Json<Value> {
+    let (version, started_at) = (env!("CARGO_PKG_VERSION"), format!("{:.3}", server.started_at));
+    Json(json!({ "status": "ok", "version": version, "startedAt": started_at, "pid": std::process::id() }))
+}
+
+/// Anyone may ask, so it sends nothing to SAP.
+async fn readiness(State(server): State<Arc<Server>>) -> (StatusCode, Json<Value>) {
+    if server.dispatcher.is_logon_rejected() {
+        let document = json!({ "status": "unavailable", "reason": "SAP has rejected the logon" });
+        return (StatusCode::SERVICE_UNAVAILABLE, Json(document));
+    }
+    (StatusCode::OK, Json(json!({ "status": "ready" })))
+}
+
+async fn metrics_page(State(server): State<Arc<Server>>) -> Response {
+    ([(CONTENT_TYPE, metrics::MEDIA_TYPE)], server.metrics.text()).into_response()
+}
+
+async fn not_found() -> Refusal {
+    let error = Error::new(code::NOT_FOUND, "this server has no such route").with_hint("MCP is served at /mcp");
+    Refusal::new(StatusCode::NOT_FOUND, error)
+}
