@@ -19,6 +19,8 @@ const SIZES = [20_000, 80_000] as const;
 const LINES_PER_METHOD = 20;
 const LATENCY_MS = 50;
 const ROUNDS = 3;
+/** ARC-1 is slow to parse the large class. `--alone` leaves it out. */
+const PEER_ROUNDS = process.argv.includes("--alone") ? 0 : 1;
 /** Linear growth is at most the ratio of the sizes. The rest allows for noise. */
 const MOST_GROWTH = (SIZES[1] / SIZES[0]) * 1.25;
 /** The title, the arguments, and what the output must hold. */
@@ -59,16 +61,17 @@ async function measure(program: Command, lines: number, more: Input, expected: R
   const [output, report] = [join(temporaryFolder(), "output"), join(temporaryFolder(), "kibibytes")];
   const input = JSON.stringify({ type: "CLAS", name: `ZCL_BENCH_${lines}`, ...more });
   const call = ["time", "--format=%M", `--output=${report}`, ...program, "call", "SAPRead", "--json", input];
+  const rounds = program === ARC1 ? PEER_ROUNDS : ROUNDS;
   const times: number[] = [];
   const memories: number[] = [];
-  for (let round = 0; round < ROUNDS; round++) {
+  for (let round = 0; round < rounds; round++) {
     const run = await runCommand(["sh", "-c", 'exec "$@" > "$0"', output, ...call], sap);
     assert.ok(run.exitCode === 0 && statSync(output).size > 0, run.stderr);
     assert.match(readFileSync(output, "utf8").slice(-4000), expected);
     times.push(run.milliseconds);
     memories.push(Number(readFileSync(report, "utf8")) / 1024);
   }
-  const median = (values: number[]) => values.sort((a, b) => a - b)[ROUNDS >> 1] ?? Number.NaN;
+  const median = (values: number[]) => values.sort((a, b) => a - b)[rounds >> 1] ?? Number.NaN;
   return [median(times), median(memories)];
 }
 
