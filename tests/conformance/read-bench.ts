@@ -88,9 +88,10 @@ try {
     const peer = await measure(ARC1, SIZES[1], more, expected);
     for (const at of [0, 1] as const) {
       const growth = after[at] / before[at];
-      const cells = [before[at].toFixed(0), after[at].toFixed(0), `${growth.toFixed(1)}x`, peer[at].toFixed(0)];
-      const verdict = `${(peer[at] / after[at]).toFixed(1)}x | ${growth <= MOST_GROWTH ? "met" : "missed"}`;
-      console.log(`| ${title} (${at ? "MiB" : "ms"}) | ${cells.join(" | ")} | ${verdict} |`);
+      const own = [before[at].toFixed(0), after[at].toFixed(0), `${growth.toFixed(1)}x`];
+      const beside = PEER_ROUNDS ? [peer[at].toFixed(0), `${(peer[at] / after[at]).toFixed(1)}x`] : ["-", "-"];
+      const cells = [...own, ...beside, growth <= MOST_GROWTH ? "met" : "missed"];
+      console.log(`| ${title} (${at ? "MiB" : "ms"}) | ${cells.join(" | ")} |`);
     }
   }
 } finally {
