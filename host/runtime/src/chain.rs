@@ -72,14 +72,8 @@ impl Link {
         result
     }
 
-    /// It cannot change SAP, but its dry run must not write files either.
+    /// It cannot change SAP, so a plan is filler. But its dry run must not write files either.
     async fn run_harmless(&self, tool: &str, admitted: &Admitted, review: &Review) -> Result<Outcome> {
-        if review.plan_id.is_some() {
-            return Err(Error::invalid_argument(format!(
-                "{} changes nothing, so it takes no plan",
-                admitted.operation
-            )));
-        }
         let may_write_files = self.console.as_ref().is_some_and(|console| !console.files.writable.is_empty());
         let is_preview = review.dry_run && may_write_files;
         let result = self.start(tool, admitted, self.limits, is_preview).await;

@@ -38,10 +38,14 @@ fn other_arguments_another_system_or_a_broken_id_reach_nothing() {
     for broken in ["yes", &plan[..20], &plan.replace("p1", "p2"), "p1-ü-ü"] {
         commit(&env, "SAPWrite", &arguments, broken).fails("INVALID_ARGUMENT", &["no plan's id"]);
     }
-    commit(&env, "SAPRead", &json!({ "type": "PROG", "name": "ZHELLO" }), &plan)
-        .fails("INVALID_ARGUMENT", &["no plan"]);
     env.run(&["activate", "CLAS", SCRATCH, "--plan", ""]).exits(2).says("--plan is blank");
     assert_eq!((env.sap.requests(), other.sap.requests()), (vec![], vec![]));
+}
+
+/// FF-19
+#[test]
+fn a_read_ignores_a_plan() {
+    commit(&open(), "SAPRead", &json!({ "type": "PROG", "name": "ZHELLO" }), "none").ok().says("REPORT zhello");
 }
 
 #[test]
