@@ -10,6 +10,8 @@ const KEY: &str = "000000000001";
 /// The request that [`Case::start`] adds.
 const READY: &str = "DEVK900022";
 const FIX: &str = "/sap/bc/adt/quickfixes/proposals/providers/refactoring/quickfixes/unimplemented_methods";
+const BEHAVIOR: &str = "managed implementation in class zcl_scratch unique;\n\
+    define behavior for ZI_DEMO_ORDER alias SalesOrder\n{\n  action accept result [1] $self;\n}\n";
 
 pub struct Case {
     pub tool: &'static str,
@@ -41,6 +43,7 @@ impl Case {
     pub fn start(&self) -> Env {
         let env = open().set("ADTBOX_GIT_HOST", "git.example.com").set("ADTBOX_GIT_TOKEN", GIT_TOKEN);
         assert_eq!(env.sap.add_request("Tax", &[("CLAS", "ZCL_FIN_TAX")])[0], READY);
+        env.sap.set_source("BDEF", "ZI_DEMO_ORDER", "main", Version::Active, BEHAVIOR);
         self.after.iter().for_each(|earlier| _ = earlier.run(&env, &[]).ok());
         env.sap.clear_requests();
         env
@@ -64,6 +67,44 @@ fn remote() -> &'static str {
     "https://git.example.com/demo/payroll.git"
 }
 
+fn package() -> Case {
+    call("SAPManage", "create_package", json!({ "name": "$NEW", "description": "New" }))
+}
+
+fn publishing(action: &'static str) -> Case {
+    call("SAPActivate", action, json!({ "name": "ZSHOP_UI_ORDER_O4" }))
+}
+
+fn editing() -> Vec<Case> {
+    const DEFINITION: &str =
+        "CLASS zcl_scratch DEFINITION PUBLIC.\n  PUBLIC SECTION.\n    METHODS greet.\n  PRIVATE SECTION.\nENDCLASS.";
+    const POOL: &str = "CLASS zcl_scratch DEFINITION PUBLIC ABSTRACT FINAL FOR BEHAVIOR OF zi_demo_order.\nENDCLASS.\n\
+        CLASS zcl_scratch IMPLEMENTATION.\nENDCLASS.\n";
+    let edit = |action, key, value: &str| call("SAPWrite", action, with(class(SCRATCH), key, value));
+    let greet =
+        |action, key, value: &str| call("SAPWrite", action, with(with(class(SCRATCH), "method", "greet"), key, value));
+    let unit = |action, source| {
+        call("SAPWrite", action, json!({ "type": "PROG", "name": "ZHELLO", "unit": "bye", "source": source }))
+    };
+    let handlers = |action, more| {
+        let arguments = with(with(class(SCRATCH), "bdefName", "ZI_DEMO_ORDER"), more, true);
+        call("SAPWrite", action, arguments).after(edit("update", "source", POOL))
+    };
+    let (definition, form) = (|| edit("edit_class_definition", "source", DEFINITION), "FORM bye.\nENDFORM.");
+    vec![
+        definition(),
+        edit("add_method", "method", "METHODS wave."),
+        edit("delete_method", "method", "greet"),
+        greet("edit_method_signature", "source", "METHODS greet IMPORTING times TYPE i."),
+        greet("change_method_visibility", "visibility", "private").after(definition()),
+        unit("add_unit", form),
+        unit("edit_unit", "FORM bye.\n  WRITE 1.\nENDFORM.").after(unit("add_unit", form)),
+        handlers("scaffold_rap_handlers", "autoApply"),
+        handlers("generate_behavior_implementation", "activate"),
+        publishing("unpublish_srvb").after(publishing("publish_srvb")),
+    ]
+}
+
 /// One of each kind of write that the host sends.
 pub fn kinds() -> Vec<Case> {
     let git = |action, arguments| call("SAPGit", action, with(arguments, "backend", "abapgit"));
@@ -72,6 +113,11 @@ pub fn kinds() -> Vec<Case> {
         call("SAPWrite", "update", with(with(class(STOCK), "source", NEW), "include", "testclasses")),
         call("SAPWrite", "delete", json!({ "type": "PROG", "name": "ZHELLO" })),
         call("SAPActivate", "activate", class("ZCL_DEMO_ORDER")),
+        call("SAPWrite", "edit_method", with(with(class(SCRATCH), "method", "greet"), "source", "CLEAR result.")),
+        call("SAPWrite", "edit_text_symbols", with(class(SCRATCH), "source", "@MaxLength:10\n001=Hello")),
+        publishing("publish_srvb"),
+        call("SAPManage", "delete_package", json!({ "name": "$NEW" })).after(package()),
+        line("SAPRefactor", "rename", "refactor rename ZCL_SCRATCH --line 7 --col 13 --new-name welcome"),
         call("SAPTransport", "create", json!({ "description": "Tax", "package": "ZDEMO" })),
         call("SAPTransport", "release", json!({ "id": "DEVK900023", "timeoutSeconds": 2 })),
         call("SAPTransport", "delete", json!({ "id": "DEVK900020", "recursive": true })),
@@ -117,7 +163,6 @@ fn others() -> Vec<Case> {
 
 fn managing() -> Vec<Case> {
     let manage = |action, arguments| call("SAPManage", action, arguments);
-    let package = || manage("create_package", json!({ "name": "$NEW", "description": "New" }));
     let moved = json!({ "objectType": "PROG", "objectName": "ZHELLO", "oldPackage": "$TMP", "newPackage": "$NEW" });
     let tile = json!({ "id": "a", "title": "A", "semanticObject": "A", "semanticAction": "a" });
     let sales = || json!({ "catalogId": "ZDEMO_SALES" });
@@ -125,7 +170,6 @@ fn managing() -> Vec<Case> {
     let extraction = "refactor extract-method ZCL_SCRATCH --start-line 15 --end-line 15 --name build";
     vec![
         package(),
-        manage("delete_package", json!({ "name": "$NEW" })).after(package()),
         manage("change_package", moved).after(package()),
         manage("set_api_state", json!({ "name": SCRATCH })),
         manage("flp_create_catalog", json!({ "domainId": "ZNEW", "title": "New" })),
@@ -135,14 +179,13 @@ fn managing() -> Vec<Case> {
         manage("flp_delete_catalog", sales()),
         // It only lists, since the simulator counts asking for a fix's edits as a change. `managing::fixing` saves one.
         line("SAPRefactor", "quickfix", "refactor quickfix ZCL_SCRATCH --line 7"),
-        line("SAPRefactor", "rename", "refactor rename ZCL_SCRATCH --line 7 --col 13 --new-name welcome"),
         line("SAPRefactor", "extract_method", extraction),
         line("RefactorMove", "move_objects", "refactor move ZHELLO --package $NEW").after(package()),
     ]
 }
 
 fn all() -> impl Iterator<Item = Case> {
-    kinds().into_iter().chain(others()).chain(managing())
+    editing().into_iter().chain(kinds()).chain(others()).chain(managing())
 }
 
 #[test]

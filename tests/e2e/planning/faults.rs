@@ -50,7 +50,8 @@ fn strike_each_request(fault: &FaultAction, reaches_sap: bool, at_once: usize) {
         } else if !is_left_open {
             assert!(!(is_change && reaches_sap), "{round}");
             // The first of an activation's two requests only lists the parts.
-            let was_listed = is_change && struck.param("preauditRequested") == Some("false");
+            let lists_first = all_changes[0].param("preauditRequested") == Some("true");
+            let was_listed = is_change && lists_first && struck.param("preauditRequested") == Some("false");
             assert_eq!(said.contains("Already done"), made > usize::from(was_listed), "{round}");
         }
     });

@@ -101,6 +101,21 @@ fn a_deleted_class_comes_back_with_its_includes() {
 }
 
 #[test]
+fn text_symbols_are_put_back_unless_they_have_changed_again() {
+    let env = open();
+    let symbols = |text: &str| {
+        write(&env, with(object("edit_text_symbols", SCRATCH), "source", format!("@MaxLength:10\n001={text}"))).ok();
+        newest_id(&env)
+    };
+    let [_, second, _] = ["One", "Two", "Three"].map(symbols);
+    undo(&env, &second).fails(CONFLICT, &["symbols has been changed"]);
+    for text in ["001=Two", "001=One"] {
+        undo(&env, "").ok();
+        assert!(changes(&env).iter().rfind(|request| request.method == "PUT").unwrap().body.ends_with(text));
+    }
+}
+
+#[test]
 fn a_new_object_is_deleted_unless_somebody_has_added_to_it() {
     let env = open();
     write(&env, with(object("create", "ZCL_NEW"), "source", NEW)).ok();

@@ -4,14 +4,16 @@ use adtbox_adt::reply::{Message, TextPart};
 use adtbox_adt::{Error, ObjectRef, Request, Result, code, normalize_source};
 
 use super::plan::Plan;
-use super::{Change, Editor, Step, Text};
+use super::{Change, Editor, Expectation, Step, Text};
 use crate::call::Call;
 
 pub(crate) struct PoolWrite {
     pub object: ObjectRef,
     part: TextPart,
-    text: Text,
+    pub text: Text,
     content: String,
+    /// Compared under the pool's own lock.
+    pub expected: Option<Expectation>,
 }
 
 impl PoolWrite {
@@ -21,7 +23,13 @@ impl PoolWrite {
         }
         // SAP can take a last line end for an empty entry, and refuse it.
         let content = normalize_source(content).trim_end_matches('\n').to_owned();
-        Ok(Self { text: Text::new(&object, part.as_str(), part.request(&object)?), object, part, content })
+        Ok(Self {
+            text: Text::new(&object, part.as_str(), part.request(&object)?),
+            object,
+            part,
+            content,
+            expected: None,
+        })
     }
 
     fn request(&self) -> Result<Request> {
@@ -53,12 +61,15 @@ impl Call {
         plan: &Plan,
         warnings: &mut Vec<Message>,
     ) -> Result<Option<String>> {
-        let PoolWrite { object, part, text, content } = write;
+        let PoolWrite { object, part, text, content, expected } = write;
         let (pool, planned) = (TextPart::pool(object)?, plan.transport_of(object));
         let editor = Editor::open_at(self, object, pool.clone(), planned).await?;
         let writing = async {
             if let Some(id) = editor.transport.as_deref().filter(|id| planned != Some(*id)) {
                 self.gated(self.scope.reviewed.rule_out(format!("{object} would be recorded in {id}")))?;
+            }
+            if let Some(expected) = expected {
+                self.check_expectation(expected).await?;
             }
             if self.is_reviewed() {
                 self.review_step(step, plan).await?;

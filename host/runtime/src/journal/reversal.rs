@@ -2,9 +2,10 @@
 
 use std::collections::HashSet;
 
+use adtbox_adt::reply::TextPart;
 use adtbox_adt::{ObjectRef, Part};
 
-use super::entry::{Record, StoredObject};
+use super::entry::{Record, SavedText, StoredObject};
 use super::history::Entry;
 
 pub(super) struct Reversal {
@@ -18,14 +19,15 @@ pub(super) struct Reversed {
     pub was_created: bool,
     /// Its package and description.
     pub was_deleted: Option<(String, String)>,
-    pub sources: Vec<Source>,
+    pub sources: Vec<Replaced<Part>>,
+    pub pools: Vec<Replaced<TextPart>>,
     steps: Vec<String>,
     /// Whether the call changed a text of it that cannot be put back.
     has_other_text: bool,
 }
 
-pub(super) struct Source {
-    pub part: Part,
+pub(super) struct Replaced<P> {
+    pub part: P,
     pub before: String,
     /// The fingerprint of each text that the call sent.
     pub after: Vec<String>,
@@ -59,16 +61,12 @@ fn note(objects: &mut Vec<Reversed>, record: &Record) -> Option<()> {
         }
         Record::Text(text) => {
             let own = reversed(objects, &text.object)?;
-            let Ok(part) = Part::parse(&text.part) else {
-                own.has_other_text = true;
-                return None;
-            };
-            match own.sources.iter_mut().find(|source| source.part == part) {
-                Some(source) => source.after.extend(text.after.clone()),
-                None => {
-                    let (before, after) =
-                        (text.before.clone().unwrap_or_default(), text.after.iter().cloned().collect());
-                    own.sources.push(Source { part, before, after });
+            match (Part::parse(&text.part), TextPart::parse(&text.part)) {
+                (Ok(part), _) => note_text(&mut own.sources, part, text),
+                (_, Ok(part)) => note_text(&mut own.pools, part, text),
+                _ => {
+                    own.has_other_text = true;
+                    return None;
                 }
             }
             (&text.step, own)
@@ -79,12 +77,23 @@ fn note(objects: &mut Vec<Reversed>, record: &Record) -> Option<()> {
     Some(())
 }
 
+fn note_text<P: PartialEq>(known: &mut Vec<Replaced<P>>, part: P, SavedText { before, after, .. }: &SavedText) {
+    match known.iter_mut().find(|replaced| replaced.part == part) {
+        Some(replaced) => replaced.after.extend(after.clone()),
+        None => known.push(Replaced {
+            part,
+            before: before.clone().unwrap_or_default(),
+            after: Vec::from_iter(after.clone()),
+        }),
+    }
+}
+
 fn reversed<'a>(objects: &'a mut Vec<Reversed>, stored: &StoredObject) -> Option<&'a mut Reversed> {
     let object = ObjectRef::new(&stored.kind, &stored.name, stored.group.as_deref()).ok()?;
     let at = objects.iter().position(|known| known.object == object).unwrap_or(objects.len());
     if at == objects.len() {
-        let (was_created, was_deleted, sources, steps, has_other_text) = Default::default();
-        objects.push(Reversed { object, was_created, was_deleted, sources, steps, has_other_text });
+        let (was_created, was_deleted, sources, pools, steps, has_other_text) = Default::default();
+        objects.push(Reversed { object, was_created, was_deleted, sources, pools, steps, has_other_text });
     }
     objects.get_mut(at)
 }
@@ -93,11 +102,12 @@ impl Reversed {
     fn is_reversible(&self) -> bool {
         // Only then do the sources show that nobody has added to it, and bring all of it back.
         let is_its_sources = !self.has_other_text
+            && self.pools.is_empty()
             && self.object.kind().code != "FUGR"
             && self.sources.iter().any(|source| source.part == Part::Main);
         match (self.was_created, &self.was_deleted) {
             (true, Some(_)) => false,
-            (false, None) => !self.sources.is_empty() && self.sources.iter().all(|source| !source.after.is_empty()),
+            (false, None) => !self.steps.is_empty() && self.sources.iter().all(|source| !source.after.is_empty()),
             _ => is_its_sources,
         }
     }
@@ -107,6 +117,7 @@ impl Reversed {
         match (self.was_created, &self.was_deleted) {
             (true, _) => "delete",
             (_, Some(_)) => "create",
+            _ if self.sources.is_empty() => "edit_text_symbols",
             _ => "update",
         }
     }

@@ -12,9 +12,9 @@ use tokio_util::sync::CancellationToken;
 
 use super::entry::fingerprint;
 use super::history::Entry;
-use super::reversal::{Reversal, Reversed};
+use super::reversal::{Replaced, Reversal, Reversed};
 use crate::call::Call;
-use crate::changes::{ChangeSet, Expectation, Step, Text};
+use crate::changes::{ChangeSet, Expectation, PoolWrite, Step, Text};
 use crate::review::Subject;
 use crate::{Confirmer, Dispatcher, Outcome, Question, Review};
 
@@ -145,21 +145,37 @@ impl Call {
         }
     }
 
-    async fn put_back(&self, id: &str, Reversed { object, sources, .. }: &Reversed, set: &mut ChangeSet) -> Result<()> {
-        for source in sources {
-            let text = Text::source(object, source.part);
-            let served = self.served(&text).await?;
-            let now = fingerprint(&served);
-            if now == fingerprint(&source.before) {
-                continue;
+    async fn put_back(&self, id: &str, reversed: &Reversed, set: &mut ChangeSet) -> Result<()> {
+        let object = &reversed.object;
+        for source in &reversed.sources {
+            if let Some(expected) = self.as_left(id, Text::source(object, source.part), source).await? {
+                set.expected.push(expected);
+                set.steps.push(Step::Write {
+                    object: object.clone(),
+                    part: source.part,
+                    source: source.before.clone(),
+                });
             }
-            if !source.after.contains(&now) {
-                return Err(changed_since(&format!("{object} {} has been changed", text.name), id));
-            }
-            set.expected.push(unchanged(text, &served)?);
-            set.steps.push(Step::Write { object: object.clone(), part: source.part, source: source.before.clone() });
+        }
+        for pool in &reversed.pools {
+            let mut write = PoolWrite::new(object.clone(), pool.part, &pool.before)?;
+            write.expected = self.as_left(id, write.text.clone(), pool).await?;
+            set.steps.extend(write.expected.is_some().then_some(Step::WritePool(write)));
         }
         Ok(())
+    }
+
+    /// The condition that a text stays as the entry left it, or nothing if it is already as it was before.
+    async fn as_left<P>(&self, id: &str, text: Text, replaced: &Replaced<P>) -> Result<Option<Expectation>> {
+        let served = self.served(&text).await?;
+        let now = fingerprint(&served);
+        if now == fingerprint(&replaced.before) {
+            return Ok(None);
+        }
+        if !replaced.after.contains(&now) {
+            return Err(changed_since(&format!("{} {} has been changed", text.object, text.name), id));
+        }
+        unchanged(text, &served).map(Some)
     }
 
     async fn take_away(
