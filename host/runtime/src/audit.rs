@@ -199,6 +199,11 @@ impl Audit {
         Self { attribution, ..self.clone() }
     }
 
+    /// The name of the authenticated caller, if the events are about one.
+    pub(crate) fn caller(&self) -> Option<String> {
+        self.attribution.as_ref()?.user.clone()
+    }
+
     pub(crate) fn for_request(&self, number: u64) -> Self {
         // Several processes may share one log file.
         Self { request_id: Some(format!("REQ-{}-{number}", std::process::id())), ..self.clone() }

@@ -56,7 +56,7 @@ impl Link {
         let Admitted { operation, authority, arguments, .. } = &admitted;
         let (action, _) = self.registry.tool(tool)?.1.select(arguments)?;
         let journal = &self.dispatcher.journal;
-        self.scope.begin_entry(journal, operation, None, None);
+        self.scope.begin_entry(journal, operation, None);
         let subject = Subject {
             scope: &self.scope,
             organization: self.registry.organization(),

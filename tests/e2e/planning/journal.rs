@@ -8,6 +8,7 @@ use std::time::{Duration, SystemTime};
 use adtbox_sim::{COLLEAGUE, Fault, FaultAction, PASSWORD, USER};
 
 use super::*;
+use crate::serving::client;
 use crate::support::{wait_until, workspace};
 
 const FOLDER: &str = ".local/share/adtbox/journal";
@@ -101,6 +102,16 @@ fn a_logon_by_cookie_is_entered_with_its_user() {
     write(&env, update(SCRATCH, NEW)).ok();
     env.line("activate CLAS ZCL_DEMO_ORDER").ok();
     assert_eq!(history(&env).iter().map(|entry| &entry["user"]).collect::<Vec<_>>(), [USER; 2]);
+}
+
+#[test]
+fn a_team_server_enters_its_caller_and_not_the_key() {
+    let server = client::Server::start(client::with_keys(open()));
+    server.post(client::DEVELOPER, &client::call_of("SAPWrite", update(SCRATCH, NEW))).result();
+    let caller = &server.events("tool_call_start")[0]["user"];
+    let env = server.env.unset("SAP_TRANSPORT").unset("ARC1_API_KEYS");
+    assert_eq!(&history(&env)[0]["caller"], caller);
+    env.line("history").ok().says(&format!("{USER} for {}", caller.as_str().unwrap())).never_says(client::DEVELOPER);
 }
 
 #[test]

@@ -64,7 +64,7 @@ impl Recorder {
 }
 
 impl Scope {
-    pub fn begin_entry(&self, journal: &Arc<Journal>, operation: &str, caller: Option<String>, undoes: Option<String>) {
+    pub fn begin_entry(&self, journal: &Arc<Journal>, operation: &str, undoes: Option<String>) {
         let Ok(connection) = self.system().map(|system| system.connection.settings()) else { return };
         let header = Header {
             version: FORMAT_VERSION,
@@ -72,7 +72,7 @@ impl Scope {
             system: journal.system_name(connection),
             client: connection.client.clone(),
             user: connection.user.as_deref().map(str::to_uppercase),
-            caller,
+            caller: self.audit.caller(),
             operation: operation.to_owned(),
             undoes,
         };

@@ -63,7 +63,7 @@ impl Dispatcher {
             let authority = if is_preview { authority.clone().for_dry_run() } else { authority.clone() };
             Call::new(scope.clone(), authority, OPERATION.to_owned()).reverse(&entry.id, &reversal, undo)
         };
-        scope.begin_entry(&self.journal, OPERATION, None, Some(entry.id.clone()));
+        scope.begin_entry(&self.journal, OPERATION, Some(entry.id.clone()));
         let started = scope.log_start(OPERATION, None, &arguments);
         let result = self.supervise(&scope, cancel, review.run(subject, work)).await;
         scope.log_end(OPERATION, None, started, result.as_ref());
