@@ -200,11 +200,12 @@ const RESULTS: Difference[] = [
   },
   {
     name: "Dry run",
-    reason: "Every action that changes something takes `dryRun`.",
+    reason: "Every action that changes something takes `dryRun` and `planId`.",
     remove({ subject, adtbox }) {
       if (subject !== "tools/list") return;
       for (const tool of ["SAPActivate", "SAPDiagnose", "SAPLint", "SAPManage"])
         unlist(adtbox, `${tool}.dryRun: boolean`);
+      adtbox.texts = adtbox.texts.filter((fact) => !fact.endsWith(".planId: string"));
     },
   },
   {
