@@ -1,7 +1,7 @@
 //! Reading many sources in few round trips.
 
 use adtbox_sdk::reply::SearchHit;
-use adtbox_sdk::{Error, ObjectRef, Part, Request, Response, Result, adt, code};
+use adtbox_sdk::{Error, ObjectRef, Part, Request, Response, Result, Reuse, adt, code};
 
 /// What can go wrong with one object while the others can still be read.
 const LOCAL_FAULTS: [&str; 7] = [
@@ -82,7 +82,7 @@ impl Step {
     fn request(&self, name: &str) -> Option<Request> {
         match self {
             Self::FindGroup => Some(SearchHit::request(name, 100)),
-            Self::Read(object, _) => Some(object.source_request(Part::Main)),
+            Self::Read(object, _) => Some(object.source_request(Part::Main).reuse(Reuse::Revalidate)),
             Self::Done(_) => None,
         }
     }

@@ -25,7 +25,8 @@ const CONTEXT: Tool = Tool::new(
     "Learn an object's surroundings in one call, before explaining or changing it.",
     &[deps::DEPS, usages::USAGES, impact::IMPACT, structure::STRUCTURE],
 )
-.default_action("deps");
+.default_action("deps")
+.on_premise_only(&["PROG", "FUNC", "group"]);
 
 adtbox_sdk::export! {
     Plugin::new("read", "Reads and finds repository objects").tools(&[NAVIGATE, CONTEXT])

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use adtbox_abap::{Options, parse};
 use adtbox_sdk::reply::document::Documentation;
-use adtbox_sdk::{ObjectRef, Part, Response, Result, adt};
+use adtbox_sdk::{ObjectRef, Part, Response, Result, Reuse, adt};
 
 use super::names::Names;
 use super::report::Report;
@@ -28,7 +28,8 @@ pub fn read(
 ) -> Result<Vec<Labelled>> {
     let object = adt::locate(kind.code(), name, group)?;
     let locals = if kind == Kind::Class { &LOCAL_PARTS[..] } else { &[] };
-    let requests = [&Part::Main].into_iter().chain(locals).map(|part| object.source_request(*part));
+    let requests =
+        [&Part::Main].into_iter().chain(locals).map(|part| object.source_request(*part).reuse(Reuse::Revalidate));
     let documentation = documented.then(|| ObjectRef::new("SKTD", name, None)).transpose()?;
     let documentation = documentation.map(|it| it.metadata_request().query("version", "active"));
     let mut replies = adt::send_all(requests.chain(documentation)).into_iter();

@@ -16,7 +16,7 @@ pub struct SourceCodeArguments {
 }
 
 /// the lines of source that hold a text.
-#[action(effects(read), idempotent)]
+#[action(effects(read), features("textSearch"), idempotent)]
 pub fn source_code(arguments: SourceCodeArguments) -> Result<Output> {
     let limit = clamp_results(arguments.max_results);
     let request = SourceHit::request(&arguments.query, limit)
