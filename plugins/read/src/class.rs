@@ -7,7 +7,7 @@ use adtbox_sdk::{Error, ObjectRef, Output, Part, Result, action, adt};
 use serde::Serialize;
 use serde_json::json;
 
-use crate::drafts::{self, Version};
+use crate::drafts::{self, Wanted};
 use crate::excerpt::Lines;
 use crate::grep::{Block, Pattern};
 use crate::source::{Format, SourceArguments, editable, identity, main_source, naming};
@@ -31,18 +31,18 @@ pub fn class(arguments: SourceArguments) -> Result<Output> {
         (_, Some(_), Some(_)) => Err(Error::invalid_argument("`grep` and `method` cannot be combined")
             .with_hint("find the code with `grep`, then read its method")),
         (_, Some(pattern), None) => search(&class, &parts, &Pattern::new(pattern)?, &arguments),
-        (Format::Structured, ..) => structured(&class, arguments.version),
+        (Format::Structured, ..) => structured(&class, arguments.wanted()),
         (_, None, Some(name)) => method::read(&class, &parts, name.trim(), &arguments),
         _ if parts.is_empty() => main_source(&class, &arguments),
-        _ => includes(&class, &parts, arguments.version, arguments.lines()),
+        _ => includes(&class, &parts, arguments.wanted(), arguments.lines()),
     }
 }
 
 /// A part that the class lacks is null.
 pub type PartTexts = BTreeMap<&'static str, Option<String>>;
 
-fn includes(class: &ObjectRef, parts: &[Part], version: Version, lines: Lines) -> Result<Output> {
-    let (includes, version, note) = read_existing(class, parts, version)?;
+fn includes(class: &ObjectRef, parts: &[Part], wanted: Wanted, lines: Lines) -> Result<Output> {
+    let (includes, version, notes) = read_existing(class, parts, wanted)?;
     let blocks = parts.iter().map(|part| part.as_str()).map(|name| match includes.get(name) {
         Some(Some(text)) => format!("=== {name} ===\n{text}"),
         _ => format!("=== {name} ===\n{}", lacking(name)),
@@ -57,7 +57,7 @@ fn includes(class: &ObjectRef, parts: &[Part], version: Version, lines: Lines) -
             Output::text(text).with_data(&data)
         }
     };
-    Ok(output?.with_notes(note))
+    Ok(output?.with_notes(notes))
 }
 
 fn lacking(part: &str) -> String {
@@ -66,23 +66,23 @@ fn lacking(part: &str) -> String {
 
 fn search(class: &ObjectRef, parts: &[Part], pattern: &Pattern, arguments: &SourceArguments) -> Result<Output> {
     let parts = if parts.is_empty() { &[Part::Main] } else { parts };
-    let (texts, _, note) = read_existing(class, parts, arguments.version)?;
+    let (texts, _, notes) = read_existing(class, parts, arguments.wanted())?;
     let blocks = texts.iter().filter_map(|(part, text)| {
         Some(Block { name: (parts.len() > 1).then_some(part), source: text.as_ref()?, has_methods: true })
     });
     let sections = Vec::from_iter(texts.keys().copied()).join(",");
     let missing = texts.iter().filter(|(_, text)| text.is_none()).map(|(part, _)| lacking(part) + "\n");
     let heading = format!("[{} section={sections}]\n{}", class.name(), String::from_iter(missing));
-    Ok(pattern.search_under(&heading, &Vec::from_iter(blocks), arguments.lines())?.with_notes(note))
+    Ok(pattern.search_under(&heading, &Vec::from_iter(blocks), arguments.lines())?.with_notes(notes))
 }
 
 /// As [`read_parts`], but a missing class is an error. SAP answers for it just as for a missing include.
 pub fn read_existing(
     class: &ObjectRef,
     parts: &[Part],
-    version: Version,
-) -> Result<(PartTexts, &'static str, Option<String>)> {
-    let read = read_parts(class, parts, version)?;
+    wanted: Wanted,
+) -> Result<(PartTexts, &'static str, Vec<String>)> {
+    let read = read_parts(class, parts, wanted)?;
     if read.0.values().all(Option::is_none) {
         metadata(class)?;
     }
@@ -109,31 +109,27 @@ struct ClassMetadata {
     abap_language_version: Option<String>,
 }
 
-fn structured(class: &ObjectRef, version: Version) -> Result<Output> {
+fn structured(class: &ObjectRef, wanted: Wanted) -> Result<Output> {
     let Metadata {
         name, description, language, category, package, fix_point_arithmetic, abap_language_version, ..
     } = metadata(class)?;
     let package = package.unwrap_or_default();
     let metadata =
         ClassMetadata { name, description, language, category, package, fix_point_arithmetic, abap_language_version };
-    let (parts, _, note) = read_parts(class, &Part::ALL, version)?;
-    Ok(Output::json(&Structured { metadata, parts })?.with_notes(note))
+    let (parts, _, notes) = read_parts(class, &Part::ALL, wanted)?;
+    Ok(Output::json(&Structured { metadata, parts })?.with_notes(notes))
 }
 
 pub fn metadata(class: &ObjectRef) -> Result<Metadata> {
     Metadata::parse(adt::send(class.metadata_request())?).map_err(|error| naming(class, error))
 }
 
-/// The texts, the version that was read and the note about drafts.
-fn read_parts(
-    class: &ObjectRef,
-    parts: &[Part],
-    version: Version,
-) -> Result<(PartTexts, &'static str, Option<String>)> {
-    let sources = drafts::read(class, &parts.iter().map(|part| (class, *part)).collect::<Vec<_>>(), version)?;
+/// The texts, the version that was read and the notes about it.
+fn read_parts(class: &ObjectRef, parts: &[Part], wanted: Wanted) -> Result<(PartTexts, &'static str, Vec<String>)> {
+    let sources = drafts::read(class, &parts.iter().map(|part| (class, *part)).collect::<Vec<_>>(), wanted)?;
     let texts = parts.iter().zip(sources.texts).map(|(part, text)| match text {
         Err(error) if error.is_absent() => Ok((part.as_str(), None)),
         text => Ok((part.as_str(), Some(text?))),
     });
-    Ok((texts.collect::<Result<_>>()?, sources.version, sources.note))
+    Ok((texts.collect::<Result<_>>()?, sources.version, sources.notes))
 }

@@ -5,7 +5,7 @@ use adtbox_sdk::xml::Element;
 use adtbox_sdk::{Error, ObjectRef, Output, Result, action, arguments, code};
 use serde_json::json;
 
-use crate::drafts::{self, Sources, Version};
+use crate::drafts::{self, Sources, Version, Wanted};
 use crate::excerpt::Lines;
 use crate::grep::{Block, Pattern};
 use crate::source::{absent, identity, naming};
@@ -25,7 +25,8 @@ pub struct DocumentationArguments {
 pub fn documentation(arguments: DocumentationArguments) -> Result<Output> {
     let object = ObjectRef::new("SKTD", &arguments.name, None)?;
     let pattern = arguments.grep.as_deref().map(Pattern::new).transpose()?;
-    let Sources { version, texts, note } = drafts::fetch(&object, &[object.metadata_request()], arguments.version)?;
+    let wanted = Wanted { version: arguments.version, refresh: false };
+    let Sources { version, texts, notes } = drafts::fetch(&object, &[object.metadata_request()], wanted)?;
     let xml = match texts.into_iter().collect::<Result<String>>() {
         Err(error) if error.is(code::NOT_FOUND) => return absent(&object, "Knowledge Transfer Document"),
         xml => xml.map_err(|error| naming(&object, error))?,
@@ -44,7 +45,7 @@ pub fn documentation(arguments: DocumentationArguments) -> Result<Output> {
             Output::text(with_index(markdown, &document)).with_data(&data)
         }
     };
-    Ok(output?.with_notes(note))
+    Ok(output?.with_notes(notes))
 }
 
 /// The Markdown leaves out the nodes that have no text yet, and a writer needs their names.

@@ -1,7 +1,10 @@
 //! The user's drafts: their list, which version of a source to read, and what to say about it.
 
 use adtbox_sdk::reply::InactiveObject;
-use adtbox_sdk::{ObjectRef, Output, Part, Request, Response, Result, action, adt, arguments, code, short_type};
+use adtbox_sdk::{
+    ObjectRef, Output, Part, REVALIDATED_NOTE, Request, Response, Result, Reuse, action, adt, arguments, code,
+    short_type,
+};
 use serde_json::{Value, json};
 
 pub const NO_DRAFT: &str = "You have no inactive draft of this object, so this is the active version.";
@@ -14,27 +17,35 @@ pub enum Version {
     Auto,
 }
 
+#[derive(Clone, Copy)]
+pub struct Wanted {
+    pub version: Version,
+    /// Nothing may come from the cache.
+    pub refresh: bool,
+}
+
 /// Sources of one object, all in one version.
 pub struct Sources {
     /// `active` or `inactive`.
     pub version: &'static str,
     pub texts: Vec<Result<String>>,
-    pub note: Option<String>,
+    pub notes: Vec<String>,
 }
 
 /// Reads parts of `owner`, or of the objects within it.
-pub fn read(owner: &ObjectRef, parts: &[(&ObjectRef, Part)], wanted: Version) -> Result<Sources> {
+pub fn read(owner: &ObjectRef, parts: &[(&ObjectRef, Part)], wanted: Wanted) -> Result<Sources> {
     fetch(owner, &parts.iter().map(|(object, part)| object.source_request(*part)).collect::<Vec<_>>(), wanted)
 }
 
 /// Sends requests for resources of `owner`, adding the version.
-pub fn fetch(owner: &ObjectRef, requests: &[Request], wanted: Version) -> Result<Sources> {
-    let requests = |version| requests.iter().map(move |request| request.clone().query("version", version));
-    let texts = |replies: Vec<Result<Response>>| replies.into_iter().map(|reply| reply?.source()).collect();
+pub fn fetch(owner: &ObjectRef, requests: &[Request], wanted: Wanted) -> Result<Sources> {
+    let reuse = if wanted.refresh { Reuse::Refresh } else { Reuse::Revalidate };
+    let requests = |version| requests.iter().map(move |request| request.clone().query("version", version).reuse(reuse));
 
-    if wanted == Version::Active {
-        // The list only adds a note here, so it travels beside the sources.
-        let mut replies = adt::send_all(requests("active").chain([InactiveObject::request()]));
+    if wanted.version == Version::Active {
+        // The list only adds a note here, so it travels beside the sources and may be a little old.
+        let list = InactiveObject::request().reuse(if wanted.refresh { Reuse::Refresh } else { Reuse::Recent });
+        let mut replies = adt::send_all(requests("active").chain([list]));
         let note = match replies.pop().map(|list| draft_of(owner, list)) {
             Some(Ok(draft)) => draft.as_ref().map(draft_note),
             Some(Err(error)) if !error.is(code::CAPABILITY_NOT_AVAILABLE) => {
@@ -42,13 +53,21 @@ pub fn fetch(owner: &ObjectRef, requests: &[Request], wanted: Version) -> Result
             }
             _ => None,
         };
-        return Ok(Sources { version: "active", texts: texts(replies), note });
+        return Ok(Sources::of("active", replies, note));
     }
 
     let has_draft = draft_of(owner, adt::send(InactiveObject::request()))?.is_some();
     let version = if has_draft { "inactive" } else { "active" };
-    let note = (wanted == Version::Inactive && !has_draft).then(|| NO_DRAFT.to_owned());
-    Ok(Sources { version, texts: texts(adt::send_all(requests(version))), note })
+    let note = (wanted.version == Version::Inactive && !has_draft).then(|| NO_DRAFT.to_owned());
+    Ok(Sources::of(version, adt::send_all(requests(version)), note))
+}
+
+impl Sources {
+    fn of(version: &'static str, replies: Vec<Result<Response>>, note: Option<String>) -> Self {
+        let is_cached = replies.iter().all(|reply| reply.as_ref().is_ok_and(Response::is_revalidated));
+        let notes = note.into_iter().chain(is_cached.then(|| REVALIDATED_NOTE.to_owned())).collect();
+        Self { version, texts: replies.into_iter().map(|reply| reply?.source()).collect(), notes }
+    }
 }
 
 fn draft_of(object: &ObjectRef, list: Result<Response>) -> Result<Option<InactiveObject>> {

@@ -8,7 +8,7 @@ use adtbox_sdk::{ObjectRef, Output, Part, Result, action, adt, code};
 use serde_json::json;
 
 use crate::diff;
-use crate::drafts::{self, Version};
+use crate::drafts::{self, Wanted};
 use crate::excerpt::Lines;
 use crate::grep::{Block, Pattern};
 use crate::source::{Format, SourceArguments, editable, identity, naming};
@@ -36,12 +36,12 @@ pub fn function_group(arguments: SourceArguments) -> Result<Output> {
     if !arguments.expand_includes && pattern.is_none() {
         return Output::json(&members);
     }
-    let expanded = Expanded::of(&group, &members, arguments.version)?;
+    let expanded = Expanded::of(&group, &members, arguments.wanted())?;
     let output = match pattern {
         Some(pattern) => expanded.search(&pattern, arguments.lines()),
         None => expanded.show(&group, arguments.lines()),
     };
-    Ok(output?.with_notes(expanded.note))
+    Ok(output?.with_notes(expanded.notes))
 }
 
 #[derive(Default)]
@@ -51,12 +51,12 @@ struct Expanded {
     /// Beyond the limits.
     unread: Vec<ObjectRef>,
     version: &'static str,
-    note: Option<String>,
+    notes: Vec<String>,
 }
 
 impl Expanded {
     /// The group's own sources, and then level by level whatever else they include.
-    fn of(group: &ObjectRef, members: &FunctionGroup, version: Version) -> Result<Self> {
+    fn of(group: &ObjectRef, members: &FunctionGroup, wanted: Wanted) -> Result<Self> {
         let member = |kind, name: &String| ObjectRef::new(kind, name, Some(group.name()));
         let includes = members.includes.iter().map(|name| member("INCL", name));
         let modules = members.functions.iter().map(|name| member("FUNC", name));
@@ -67,8 +67,8 @@ impl Expanded {
             if level.is_empty() {
                 break;
             }
-            let sources = drafts::read(group, &Vec::from_iter(level.iter().map(|it| (it, Part::Main))), version)?;
-            (expanded.version, expanded.note) = (sources.version, sources.note);
+            let sources = drafts::read(group, &Vec::from_iter(level.iter().map(|it| (it, Part::Main))), wanted)?;
+            (expanded.version, expanded.notes) = (sources.version, sources.notes);
             for (object, source) in std::mem::take(&mut level).into_iter().zip(sources.texts) {
                 let source = match source {
                     // A customer include need not exist.

@@ -56,7 +56,11 @@ const READ: Tool = Tool::new(
         system::COMPONENTS,
     ],
 )
-.selector("type");
+.selector("type")
+.on_premise_only(&[
+    "PROG", "INCL", "VIEW", "TTYP", "TRAN", "SOBJ", "AUTH", "FEATURE_TOGGLE", "ENHO", "TEXT_ELEMENTS", "VARIANTS",
+    "VERSIONS", "VERSION_SOURCE", "expand_includes",
+]);
 
 const SOURCE_VERSION: Flag = Flag::new("source-version", "version");
 

@@ -142,17 +142,17 @@ pub fn read(class: &ObjectRef, given: &[Part], name: &str, arguments: &SourceArg
     };
     let mut known = Vec::new();
     for parts in rounds {
-        let (texts, version, note) = read_existing(class, &parts, arguments.version)?;
+        let (texts, version, notes) = read_existing(class, &parts, arguments.wanted())?;
         for (part, source) in texts {
             let source = source.unwrap_or_default();
             let methods = Methods::of(&source)?;
             if name == "*" {
-                return Ok(methods.listing(class, version)?.with_notes(note));
+                return Ok(methods.listing(class, version)?.with_notes(notes));
             }
             if let Some((method, (from, to))) = methods.find(name)? {
                 let mut data = identity(class, version);
                 (data["include"], data["method"]) = (part.into(), method.name.as_str().into());
-                return Ok(arguments.lines().within(from, to).show(&source, data)?.with_notes(note));
+                return Ok(arguments.lines().within(from, to).show(&source, data)?.with_notes(notes));
             }
             let implemented = methods.0.into_iter().filter(|it| it.lines.is_some());
             known.extend(implemented.map(|it| if part == Part::Main.as_str() { it.name } else { it.qualified() }));

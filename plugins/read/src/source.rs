@@ -4,7 +4,7 @@ use adtbox_sdk::{Error, ObjectRef, Output, Part, Result, action, adt, arguments,
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use crate::drafts::{self, Sources, Version};
+use crate::drafts::{self, Sources, Version, Wanted};
 use crate::excerpt::Lines;
 use crate::grep::{Block, Pattern};
 use crate::{diff, elements, signature};
@@ -55,7 +55,6 @@ pub struct SourceArguments {
     pub expand_includes: bool,
     /// Bypass the source cache.
     #[arg(rename = "force_refresh", default = false)]
-    #[expect(dead_code, reason = "the cache is the host's")]
     force_refresh: bool,
     /// Give a patch between two versions instead of the source.
     pub action: Option<Instead>,
@@ -70,6 +69,10 @@ pub struct SourceArguments {
 }
 
 impl SourceArguments {
+    pub fn wanted(&self) -> Wanted {
+        Wanted { version: self.version, refresh: self.force_refresh }
+    }
+
     pub fn lines(&self) -> Lines {
         Lines::new(self.from_line, self.to_line)
     }
@@ -107,7 +110,7 @@ pub fn main_source(object: &ObjectRef, arguments: &SourceArguments) -> Result<Ou
         return editable(object, Part::Main, arguments);
     }
     let pattern = arguments.grep.as_deref().map(Pattern::new).transpose()?;
-    let Sources { version, texts, note } = drafts::read(object, &[(object, Part::Main)], arguments.version)?;
+    let Sources { version, texts, notes } = drafts::read(object, &[(object, Part::Main)], arguments.wanted())?;
     let text = texts.into_iter().next().transpose().map_err(|error| naming(object, error))?.unwrap_or_default();
     let output = match (object.kind().code, pattern) {
         ("FUNC", _) if arguments.include_signature => signature::read(object, version, &text),
@@ -115,7 +118,7 @@ pub fn main_source(object: &ObjectRef, arguments: &SourceArguments) -> Result<Ou
         (_, Some(pattern)) => pattern.search(&[Block::plain(&text)], arguments.lines()),
         (_, None) => arguments.lines().show(&text, identity(object, version)),
     };
-    Ok(output?.with_notes(note))
+    Ok(output?.with_notes(notes))
 }
 
 /// The whole source that a write would replace. The hash is of SAP's own bytes, as ARC-1's is.

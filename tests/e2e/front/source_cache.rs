@@ -84,7 +84,10 @@ fn a_write_drops_the_source_and_the_list_of_drafts() {
         read(&mut mcp, Value::Null);
         read(&mut mcp, Value::Null);
         assert_eq!(lists_of_drafts(&env), 1);
-        mcp.call("SAPWrite", json!({ "action": "update", "type": "PROG", "name": "ZHELLO", "source": "REPORT zhello." }));
+        mcp.call(
+            "SAPWrite",
+            json!({ "action": "update", "type": "PROG", "name": "ZHELLO", "source": "REPORT zhello." }),
+        );
         assert!(read(&mut mcp, Value::Null).contains("You also have an inactive draft"));
         assert_eq!(conditions(&env).last(), Some(&false));
     }
