@@ -21,3 +21,4 @@ mod support;
 mod surgery;
 mod transport;
 mod unit;
+mod writing;

@@ -143,6 +143,7 @@ fn read_body(request: &Request, kind: Body, found: &Match) -> Result<(Option<Ele
     };
     let targets = match kind {
         Body::NewObject => document::new_object(request, &root, found)?,
+        Body::Document => document::replacement(&root, found)?,
         Body::NewRequest => vec![routing_package(&root).ok_or("its body does not name exactly one package")?],
         Body::References => references(&root).map_err(|error| error.message)?,
         Body::Naming(find) => find(&root)?,

@@ -30,6 +30,7 @@ pub use authority::Authority;
 pub use classify::{Classified, Sender, Target, classify};
 pub use data::{Catalog, Condition, DataRequest, Lineage, Objection, Source, SourceList, SourceLists};
 pub use deny::DenyList;
+pub use document::{documented, has_writable_document};
 pub use effect::{Effect, Effects};
 pub use extra_route::{ExtraRoute, classify_extra};
 pub use family::{Family, RouteOwner};

@@ -1,99 +1,120 @@
 //! Creating, updating and deleting.
 
+mod batch;
+mod documents;
+mod fields;
+mod function;
+mod new_object;
+mod source;
+
 use adtbox_sdk::objects::ChangeSet;
-use adtbox_sdk::{Error, ObjectRef, Output, Part, Result, action, arguments};
+use adtbox_sdk::xml::ns;
+use adtbox_sdk::{Error, ObjectRef, Output, Part, Request, Response, Result, action, adt, arguments, short_type};
 use serde::Serialize;
 
-use crate::lint;
-
-#[arguments]
-#[derive(Clone, Copy, PartialEq)]
-pub enum Writable {
-    #[arg(rename = "PROG")]
-    Program,
-    #[arg(rename = "CLAS")]
-    Class,
-    #[arg(rename = "INTF")]
-    Interface,
-}
-
-impl Writable {
-    fn named(self, name: &str) -> Result<ObjectRef> {
-        let kind = match self {
-            Self::Program => "PROG",
-            Self::Class => "CLAS",
-            Self::Interface => "INTF",
-        };
-        ObjectRef::new(kind, name, None)
-    }
-}
+pub use self::batch::BATCH_CREATE;
+use self::documents::DocumentType;
+use self::fields::{Fields, Writable};
+use self::new_object::NewObject;
+use crate::checks::Checks;
 
 #[arguments]
 pub struct CreateArguments {
-    /// The object's type.
-    #[arg(rename = "type")]
-    kind: Writable,
-    /// The object's name, in upper case.
-    name: String,
-    /// The whole source.
-    source: Option<String>,
-    /// create: the package.
-    #[arg(default = "$TMP")]
-    package: String,
-    /// create: the short text. The default is the name.
-    description: Option<String>,
-    /// The transport request, not a task. Not needed in a local package, or if a request already holds the object.
-    transport: Option<String>,
-    /// false saves a source that the linter refuses.
-    lint_before_write: Option<bool>,
+    #[arg(flatten)]
+    fields: Fields,
+    #[arg(flatten)]
+    checks: Checks,
 }
 
-/// make a new object, with `source` if given.
+/// in `package` ($TMP), with `source` or the fields that SAPRead gives for the type. FUNC needs `group`, TTYP
+/// `rowType`, SRVB `serviceDefinition`, SKTD `refObjectType`. ENQU's source is JSON as read.
 #[action(effects(write))]
 pub fn create(arguments: CreateArguments) -> Result<Output> {
-    let object = arguments.kind.named(&arguments.name)?;
-    if object.name() != arguments.name.trim() {
-        let message = format!("the name `{}` must be in upper case", arguments.name);
-        return Err(Error::invalid_argument(message)
-            .with_hint(format!("use {}; the source may spell it in any case", object.name())));
-    }
-    let package = ObjectRef::checked_name(&arguments.package)?;
-    let mut changes = ChangeSet::new(arguments.transport.as_deref());
-    changes.create(&object, &package, arguments.description.as_deref().unwrap_or(object.name()));
-    let mut note = None;
-    if let Some(source) = &arguments.source {
-        note = lint::check(&object, Part::Main, source, arguments.lint_before_write)?;
-        changes.write_source(&object, Part::Main, source);
-    }
-    let and_source = if arguments.source.is_some() { " and wrote source code" } else { "" };
-    let text = format!("Created {object} in package {package}{and_source}.");
-    Ok(report(changes, "create", &object, text)?.with_notes(note))
+    let new = NewObject::prepare(&arguments.fields, None, arguments.checks, &[])?;
+    let mut changes = ChangeSet::new(arguments.fields.transport.as_deref());
+    new.add_to(&mut changes);
+    let and_source = if new.source.is_some() { " and wrote source code" } else { "" };
+    let text = format!("Created {} in package {}{and_source}.", new.object, new.package);
+    Ok(report(changes, "create", &new.object, text)?.with_notes(new.notes))
 }
 
 #[arguments]
 pub struct UpdateArguments {
-    #[arg(rename = "type")]
-    kind: Writable,
-    name: String,
-    source: String,
-    /// update of a CLAS: definitions, implementations, macros or testclasses instead of the main source.
+    #[arg(flatten)]
+    fields: Fields,
+    /// Of a CLAS: definitions, implementations, macros or testclasses.
     include: Option<String>,
-    transport: Option<String>,
-    lint_before_write: Option<bool>,
+    /// Write only if the source still has this hash, from SAPRead format=editable.
+    expected_source_hash: Option<String>,
+    #[arg(flatten)]
+    checks: Checks,
 }
 
-/// replace the whole source, or one include of a class.
+/// replace the whole source or `include`, or the given fields. A given list replaces the old one.
 #[action(effects(write), destructive, idempotent)]
 pub fn update(arguments: UpdateArguments) -> Result<Output> {
-    let object = arguments.kind.named(&arguments.name)?;
+    let fields = &arguments.fields;
+    let object = locate(&fields.kind, &fields.name, fields.group.as_deref())?;
     // Only a class has includes. For other types the argument is filler.
-    let include = arguments.include.filter(|_| arguments.kind == Writable::Class);
-    let part = include.as_deref().map_or(Ok(Part::Main), Part::parse)?;
-    let note = lint::check(&object, part, &arguments.source, arguments.lint_before_write)?;
-    let mut changes = ChangeSet::new(arguments.transport.as_deref());
-    changes.write_source(&object, part, &arguments.source);
+    let include = arguments.include.as_deref().filter(|_| object.kind().code == "CLAS");
+    let part = include.map_or(Ok(Part::Main), Part::parse)?;
+    let mut changes = ChangeSet::new(fields.transport.as_deref());
+    let notes = match (documents::of(&object), &arguments.expected_source_hash) {
+        (Some(_), Some(_)) => return Err(Error::invalid_argument(format!("{object} has no source to have a hash"))),
+        (Some(kind), None) => update_document(&mut changes, &object, kind, fields)?,
+        (None, hash) => {
+            hash.iter().for_each(|hash| changes.expect_hash(&object, part, hash));
+            update_source(&mut changes, &object, part, fields, arguments.checks)?
+        }
+    };
     let include = if part == Part::Main { String::new() } else { format!(" include {}", part.as_str()) };
-    Ok(report(changes, "update", &object, format!("Successfully updated {object}{include}."))?.with_notes(note))
+    Ok(report(changes, "update", &object, format!("Successfully updated {object}{include}."))?.with_notes(notes))
+}
+
+fn update_source(
+    changes: &mut ChangeSet,
+    object: &ObjectRef,
+    part: Part,
+    fields: &Fields,
+    checks: Checks,
+) -> Result<Vec<String>> {
+    let is_module = object.kind().code == "FUNC";
+    if is_module && (fields.processing_type.is_some() || fields.update_task_kind.is_some()) {
+        return Err(Error::invalid_argument("only a create sets `processingType` and `updateTaskKind`")
+            .with_hint("leave them out, or change them in transaction SE37"));
+    }
+    let mut given = fields.source.clone();
+    if is_module && given.is_none() && fields.parameters.is_some() {
+        let current = draft(object.source_request(part))?.source()?;
+        changes.expect_source(object, part, &current);
+        given = Some(current);
+    }
+    let mut notes = Vec::new();
+    let source = source::prepare(object, fields, given.as_deref(), &mut notes)?;
+    let source = source.ok_or_else(|| Error::invalid_argument("`source` is required and must not be blank"))?;
+    notes.extend(checks.run(object, part, &source)?);
+    changes.write_source(object, part, &source);
+    Ok(notes)
+}
+
+fn update_document(
+    changes: &mut ChangeSet,
+    object: &ObjectRef,
+    kind: &DocumentType,
+    fields: &Fields,
+) -> Result<Vec<String>> {
+    let read = draft(object.metadata_request())?.xml()?;
+    let mut document = read.clone();
+    (kind.update)(fields, &mut document)?;
+    fields.description.iter().for_each(|text| document.set_attribute(ns::CORE, "description", text));
+    changes.write_document(object, &read, &document);
+    Ok(Vec::from_iter((document == read).then(|| format!("No argument changed a field of {object}."))))
+}
+
+/// What a write would replace, which can be another user's draft.
+fn draft(request: Request) -> Result<Response> {
+    let response = adt::send(request.clone().query("version", "inactive"))?;
+    if matches!(response.status, 400 | 404) { adt::send(request) } else { Ok(response) }
 }
 
 #[arguments]
@@ -101,6 +122,7 @@ pub struct DeleteArguments {
     #[arg(rename = "type")]
     kind: Writable,
     name: String,
+    group: Option<String>,
     // Declared only to be refused: dropped as filler, it would cost somebody the whole class.
     include: Option<String>,
     transport: Option<String>,
@@ -109,14 +131,26 @@ pub struct DeleteArguments {
 /// delete the object.
 #[action(effects(write), destructive)]
 pub fn delete(arguments: DeleteArguments) -> Result<Output> {
-    let object = arguments.kind.named(&arguments.name)?;
-    if arguments.kind == Writable::Class && arguments.include.is_some() {
+    let object = locate(&arguments.kind, &arguments.name, arguments.group.as_deref())?;
+    if object.kind().code == "CLAS" && arguments.include.is_some() {
         return Err(Error::invalid_argument("delete removes the whole class, not one include")
             .with_hint("leave `include` out, or empty the include by updating it with a comment"));
     }
     let mut changes = ChangeSet::new(arguments.transport.as_deref());
     changes.delete(&object);
     report(changes, "delete", &object, format!("Deleted {object}."))
+}
+
+fn locate(Writable(kind): &Writable, name: &str, group: Option<&str>) -> Result<ObjectRef> {
+    // Only SAP knows whether a TABL is a table or a structure.
+    if short_type(kind) != "TABL" {
+        return adt::locate(kind, name, group);
+    }
+    match adt::find(kind, name) {
+        // A search can lag behind a create. The host still refuses to write a table as a structure.
+        Err(error) if error.is_absent() => ObjectRef::new(kind, name, None),
+        found => found,
+    }
 }
 
 #[derive(Serialize)]

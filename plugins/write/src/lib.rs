@@ -23,6 +23,7 @@ const WRITE: Tool = Tool::new(
         edit::CREATE,
         edit::UPDATE,
         edit::DELETE,
+        edit::BATCH_CREATE,
         surgery::actions::EDIT_METHOD,
         surgery::actions::UNIT,
         surgery::actions::EDIT_CLASS_DEFINITION,

@@ -14,6 +14,8 @@ pub struct Creation {
     pub has_package_parameter: bool,
     /// Attributes of the root, in its own namespace, that never vary.
     pub attributes: &'static [(&'static str, &'static str)],
+    /// The elements that the root may have besides the one that names its package.
+    pub children: &'static [&'static str],
 }
 
 const BLUE: &str = "http://www.sap.com/wbobj/blue";
@@ -27,9 +29,13 @@ macro_rules! shape {
             is_optional: false,
             has_package_parameter: false,
             attributes: &[],
+            children: &[],
         }
     };
 }
+
+const BLUES_V1: Creation = shape!("blues.v1", BLUE, "blueSource").optional();
+const BLUES_V2: Creation = shape!("blues.v2", BLUE, "blueSource").optional();
 
 const SHAPES: &[(&str, Creation)] = &[
     ("PROG/P", shape!("programs.programs.v2", "http://www.sap.com/adt/programs/programs", "abapProgram")),
@@ -45,7 +51,7 @@ const SHAPES: &[(&str, Creation)] = &[
     ("DDLS/DF", shape!("ddlSource", "http://www.sap.com/adt/ddic/ddlsources", "ddlSource")),
     ("DCLS/DL", shape!("dclSource", "http://www.sap.com/adt/acm/dclsources", "dclSource")),
     ("DDLX/EX", shape!("ddic.ddlx.v1", "http://www.sap.com/adt/ddic/ddlxsources", "ddlxSource").optional()),
-    ("BDEF/BDO", shape!("blues.v1", BLUE, "blueSource").optional().with_package_parameter()),
+    ("BDEF/BDO", BLUES_V1.with_package_parameter().with_children(&["adtTemplate"])),
     (
         "SRVD/SRV",
         shape!("ddic.srvd.v1", "http://www.sap.com/adt/ddic/srvdsources", "srvdSource")
@@ -54,6 +60,54 @@ const SHAPES: &[(&str, Creation)] = &[
     ),
     ("TABL/DT", shape!("tables.v2", BLUE, "blueSource").optional().with_package_parameter()),
     ("TABL/DS", shape!("structures.v2", BLUE, "blueSource").with_package_parameter()),
+    (
+        "DOMA/DD",
+        shape!("domains.v2", "http://www.sap.com/dictionary/domain", "domain").optional().with_children(&["content"]),
+    ),
+    (
+        "DTEL/DE",
+        shape!("dataelements.v2", "http://www.sap.com/wbobj/dictionary/dtel", "wbobj").with_children(&["dataElement"]),
+    ),
+    (
+        "TTYP/DA",
+        shape!("tabletype.v1", "http://www.sap.com/dictionary/tabletype", "tableType").optional().with_children(&[
+            "rowType",
+            "initialRowCount",
+            "accessType",
+            "primaryKey",
+            "secondaryKeys",
+        ]),
+    ),
+    ("MSAG/N", shape!("mc.messageclass", "http://www.sap.com/adt/MessageClass", "messageClass")),
+    (
+        "ENQU/DL",
+        shape!("lockobjects.v1", "http://www.sap.com/adt/ddic/enqu", "lockobject")
+            .optional()
+            .with_children(&["content"]),
+    ),
+    (
+        "SRVB/SVB",
+        shape!("businessservices.servicebinding.v2", "http://www.sap.com/adt/ddic/ServiceBindings", "serviceBinding")
+            .optional()
+            .with_children(&["services", "binding"]),
+    ),
+    (
+        "SKTD/TYP",
+        shape!("sktdv2", "http://www.sap.com/wbobj/texts/sktd", "docu").optional().with_children(&["refObject"]),
+    ),
+    ("DTDC/DF", shape!("ddic.dtdc.v1", "http://www.sap.com/adt/ddic/dtdcsources", "dtdcSource").optional()),
+    ("DESD/TYP", BLUES_V1),
+    ("CSNM/TYP", BLUES_V1),
+    ("EVTB/EVB", BLUES_V1),
+    ("COTA/TYP", BLUES_V1),
+    ("APLO/TYP", BLUES_V1),
+    ("DTSC/TYP", BLUES_V1),
+    ("DSFD/SCF", BLUES_V1),
+    ("DRTY/STY", BLUES_V1),
+    ("EVTO/EVO", BLUES_V2),
+    ("UIAD/TYP", BLUES_V2),
+    ("SAJC", BLUES_V2),
+    ("SAJT", BLUES_V2),
 ];
 
 impl Creation {
@@ -75,6 +129,10 @@ impl Creation {
 
     const fn with_package_parameter(self) -> Self {
         Self { has_package_parameter: true, ..self }
+    }
+
+    const fn with_children(self, children: &'static [&'static str]) -> Self {
+        Self { children, ..self }
     }
 
     const fn with_attributes(self, attributes: &'static [(&'static str, &'static str)]) -> Self {

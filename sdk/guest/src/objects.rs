@@ -4,7 +4,8 @@ use sha2::{Digest, Sha256};
 
 use crate::bindings::adtbox::plugin::objects as host;
 use crate::reply::{Message, Publication, Severity, TextPart};
-use crate::{ObjectRef, Part, Result};
+use crate::xml::Element;
+use crate::{Error, ObjectRef, Part, Result};
 
 /// Steps that the host authorizes as a whole, then carries out in order or shows as a dry run.
 #[must_use = "nothing happens before `apply`"]
@@ -60,6 +61,28 @@ impl ChangeSet {
         self.0.delete(&to_wire(object));
     }
 
+    /// As [`Self::create`]. The children of `content` go into the new object's document.
+    pub fn create_from(&mut self, object: &ObjectRef, package: &str, description: &str, content: &Element) {
+        self.0.create_from(&to_wire(object), package, description, &content.to_xml());
+    }
+
+    /// Replaces the document of an object that has no source, such as a domain. If SAP's document is no longer
+    /// `previous` under the lock, it is a `CONFLICT`. The name, type and package cannot change.
+    pub fn write_document(&mut self, object: &ObjectRef, previous: &Element, document: &Element) {
+        self.0.write_document(&to_wire(object), &previous.to_xml(), &document.to_xml());
+    }
+
+    /// Lays `fragment` over the document as it is under the lock, for what SAP drops from a create. The nth child
+    /// of a name goes over the nth of that name, or is added.
+    pub fn amend_document(&mut self, object: &ObjectRef, fragment: &Element) {
+        self.0.amend_document(&to_wire(object), &fragment.to_xml());
+    }
+
+    /// The request for one object, in place of the set's.
+    pub fn set_transport_of(&mut self, object: &ObjectRef, id: &str) {
+        self.0.set_transport_of(&to_wire(object), id);
+    }
+
     /// Activates the objects together. Anything left inactive fails the change set.
     pub fn activate(&mut self, objects: &[ObjectRef]) {
         self.0.activate(&objects.iter().map(to_wire).collect::<Vec<_>>());
@@ -77,7 +100,12 @@ impl ChangeSet {
 
     /// Stops at the first failure, with no rollback. The host adds to the error what was already done.
     pub fn apply(self) -> Result<Applied> {
-        self.0.apply()?;
+        self.apply_traced().map_err(|(error, _)| error)
+    }
+
+    /// As [`Self::apply`]. An error comes with the step that failed, from 0, unless the set was refused as a whole.
+    pub fn apply_traced(self) -> Result<Applied, (Error, Option<usize>)> {
+        self.0.apply().map_err(|error| (error.into(), self.0.failed_step().map(|step| step as usize)))?;
         let messages = self.0.messages().into_iter().map(|host::Message { severity, text, object, line, uri }| {
             let known = [Severity::Error, Severity::Warning].into_iter().find(|it| it.as_str() == severity);
             Message { severity: known.unwrap_or(Severity::Info), text, object, line, uri }

@@ -2,8 +2,8 @@
 
 use crate::Profile;
 use crate::endpoints::{
-    activation, atc, code, create, data, discovery, edit, formatter, git, metadata, monitoring, outline, packages,
-    search, source, transports, unit, versions,
+    activation, atc, code, create, data, discovery, document, edit, formatter, git, metadata, monitoring, outline,
+    packages, search, source, transports, unit, versions,
 };
 use crate::http::{Reply, Request, adt_segments, match_prefix};
 use crate::kinds::{self, ObjectType};
@@ -76,6 +76,7 @@ const COMMANDS: &[Route<ServiceHandler>] = &[("POST", "activation", activation::
 const OBJECT_ROUTES: &[Route<ObjectHandler>] = &[
     ("GET", "", metadata::read),
     ("POST", "", edit::lock_or_unlock),
+    ("PUT", "", document::write),
     ("DELETE", "", edit::delete),
     ("GET", "source/main", source::read),
     ("PUT", "source/main", edit::write),

@@ -174,6 +174,39 @@ impl Node {
         self.children(UNQUALIFIED, name).next().map_or("", |field| field.text.trim())
     }
 
+    pub fn local(&self) -> &str {
+        &self.name.local
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &Node> {
+        self.children.iter()
+    }
+
+    pub fn all_mut(&mut self) -> impl Iterator<Item = &mut Node> {
+        self.children.iter_mut()
+    }
+
+    /// The first element at a path of local names.
+    pub fn at(&self, path: &str) -> Option<&Node> {
+        path.split('/').try_fold(self, |node, local| node.all().find(|child| child.local() == local))
+    }
+
+    pub fn at_mut(&mut self, path: &str) -> Option<&mut Node> {
+        path.split('/').try_fold(self, |node, local| node.all_mut().find(|child| child.local() == local))
+    }
+
+    /// The element with these namespaces' prefixes, and without anything from another namespace.
+    pub fn written(&self, namespaces: &[Namespace]) -> Option<Element> {
+        let qualified = |name: &Name| {
+            let namespace = namespaces.iter().find(|it| it.uri == name.namespace)?;
+            Some(format!("{}:{}", namespace.prefix, name.local))
+        };
+        let attributes = self.attributes.iter().filter_map(|(name, value)| Some((qualified(name)?, value)));
+        let element = attributes.fold(Element::new(qualified(&self.name)?), |it, (name, value)| it.attr(&name, value));
+        let text = if self.children.is_empty() { &self.text } else { "" };
+        Some(element.text(text).children(self.all().filter_map(|child| child.written(namespaces))))
+    }
+
     fn into_child(self, namespace: Namespace, local: &str) -> Option<Self> {
         self.children.into_iter().find(|child| child.name.is(namespace, local))
     }

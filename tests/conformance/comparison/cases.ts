@@ -7,6 +7,7 @@ import { EDITING_SCENARIOS } from "./editing-cases.ts";
 import { MANAGE_SCENARIOS } from "./manage-cases.ts";
 import { NAVIGATION_SCENARIOS } from "./navigation-cases.ts";
 import { READ_SCENARIOS } from "./read-cases.ts";
+import { WRITING_SCENARIOS } from "./writing-cases.ts";
 
 export interface Call {
   tool: string;
@@ -202,6 +203,7 @@ export const SCENARIOS: Scenario[] = [
   ...NAVIGATION_SCENARIOS,
   ...EDITING_SCENARIOS,
   ...MANAGE_SCENARIOS,
+  ...WRITING_SCENARIOS,
 ];
 
 export const COMMAND_LINES: CommandLine[] = [

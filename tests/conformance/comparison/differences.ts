@@ -9,6 +9,7 @@ import { MANAGE_DIFFERENCES } from "./manage-differences.ts";
 import { NAVIGATION_DIFFERENCES } from "./navigation-differences.ts";
 import type { Element, Observation, Request } from "./observation.ts";
 import { READ_DIFFERENCES } from "./read-differences.ts";
+import { WRITING_DIFFERENCES } from "./writing-differences.ts";
 
 export interface Pair {
   /** A tool's name, `start`, `tools/list`, or `command` for a command line. */
@@ -262,7 +263,7 @@ const REQUESTS: Difference[] = [
     name: "Includes of a function group",
     reason: "They are read below their group, at the URI that SAP's search gives.",
     remove({ adtbox }) {
-      for (const request of adtbox.requests)
+      for (const request of adtbox.requests.filter(({ method }) => method === "GET"))
         request.path = request.path.replace(/^\/functions\/groups\/\w+\/includes\//, "/programs/includes/");
     },
   },
@@ -410,6 +411,7 @@ export const DIFFERENCES: Difference[] = [
   ...DATA_DIFFERENCES,
   ...MANAGE_DIFFERENCES,
   ...READ_DIFFERENCES,
+  ...WRITING_DIFFERENCES,
   ...RESULTS,
   ...REQUESTS,
 ];

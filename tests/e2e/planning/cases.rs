@@ -108,10 +108,12 @@ fn editing() -> Vec<Case> {
 /// One of each kind of write that the host sends.
 pub fn kinds() -> Vec<Case> {
     let git = |action, arguments| call("SAPGit", action, with(arguments, "backend", "abapgit"));
+    let domain = json!({ "type": "DOMA", "name": "ZSHOP_STATUS", "length": 2, "transport": "DEVK900020" });
     vec![
         call("SAPWrite", "create", with(class("ZCL_NEW"), "source", NEW)),
         call("SAPWrite", "update", with(with(class(STOCK), "source", NEW), "include", "testclasses")),
         call("SAPWrite", "delete", json!({ "type": "PROG", "name": "ZHELLO" })),
+        call("SAPWrite", "update", domain),
         call("SAPActivate", "activate", class("ZCL_DEMO_ORDER")),
         call("SAPWrite", "edit_method", with(with(class(SCRATCH), "method", "greet"), "source", "CLEAR result.")),
         call("SAPWrite", "edit_text_symbols", with(class(SCRATCH), "source", "@MaxLength:10\n001=Hello")),
@@ -129,7 +131,13 @@ pub fn kinds() -> Vec<Case> {
 fn others() -> Vec<Case> {
     let git = |action, arguments| call("SAPGit", action, with(arguments, "backend", "abapgit"));
     let fix = json!({ "type": "CLAS", "name": SCRATCH, "source": "a", "line": 1, "proposalUri": FIX });
+    let batch = json!([
+        { "type": "FUGR", "name": "ZNEW" },
+        { "type": "FUNC", "name": "Z_NEW", "group": "ZNEW", "processingType": "rfc", "parameters": [] },
+        { "type": "TTYP", "name": "ZNEW", "rowType": "STRING" },
+    ]);
     vec![
+        call("SAPWrite", "batch_create", json!({ "objects": batch })),
         call("SAPTransport", "release_recursive", json!({ "id": READY })),
         call("SAPTransport", "reassign", json!({ "id": READY, "owner": "COLLEAGUE", "recursive": true })),
         call(

@@ -122,7 +122,7 @@ fn bad_arguments_are_refused_before_anything_is_sent() {
         with(update_of("ZCL_SCRATCH"), "source", " \r\n"),
         with(update_of("ZCL_SCRATCH"), "include", "../source"),
         with(update_of("ZCL_SCRATCH"), "transport", "DEVK900020&x=1"),
-        with(update_of("ZDEMO_ORDER"), "type", "TABL"),
+        with(update_of("ZDEMO_ORDER"), "type", "VIEW"),
     ];
     for arguments in cases {
         env.call("SAPWrite", arguments).fails("INVALID_ARGUMENT", &[]);

@@ -55,6 +55,8 @@ pub enum Body {
     Fix,
     /// XML that names the new object's package.
     NewObject,
+    /// The whole XML document of the object in the path.
+    Document,
     /// XML that names the package whose route a new transport request takes.
     NewRequest,
     /// XML that names every object it acts on.

@@ -40,6 +40,7 @@ pub const ROUTES: &[Route] = &[
         .selects(&[("_action", "UNLOCK")])
         .parameters(&["lockHandle"]),
     change("PUT", "{source}", Conduct::Change).parameters(UNDER_LOCK).body(Body::Text),
+    change("PUT", "{object}", Conduct::Change).parameters(UNDER_LOCK).body(Body::Document),
     change("DELETE", "{object}", Conduct::Change).parameters(UNDER_LOCK),
     change("POST", "{members}", Conduct::Create).parameters(&["corrNr"]).body(Body::NewObject),
     change("POST", "{object}/includes", Conduct::Create).parameters(UNDER_LOCK).body(Body::Xml),

@@ -1,8 +1,10 @@
 //! `objects`: change sets and locks.
 
 use adtbox_adt::reply::{Message, Publication, TextPart};
+use adtbox_adt::xml::Element;
 use adtbox_adt::{Error, ObjectRef, Part, Result, code};
 use adtbox_policy::{Effects, Family, RouteOwner};
+use adtbox_sap::locked;
 use wasmtime::component::Resource;
 
 use super::Answer;
@@ -13,11 +15,14 @@ use crate::sandbox::Guest;
 
 /// Charged for each step and resource on top of its text, so that empty ones are bounded too.
 const OVERHEAD_BYTES: usize = 512;
+/// How much larger than its text a parsed document is taken to be.
+const TREE_FACTOR: usize = 8;
 
 pub struct PendingChanges {
     /// The first malformed step fails the whole set when it is applied.
     changes: Result<ChangeSet>,
     applied: Applied,
+    failed_step: Option<u32>,
     charged_bytes: usize,
 }
 
@@ -25,6 +30,10 @@ pub struct HeldLock(Editor);
 
 pub(super) fn object(reference: &objects::ObjectRef) -> Result<ObjectRef> {
     ObjectRef::new(&reference.kind, &reference.name, reference.group.as_deref())
+}
+
+fn xml(text: &str) -> Result<Element> {
+    Element::parse(text).map_err(|why| Error::invalid_argument(format!("a document cannot be read, because {why}")))
 }
 
 impl Guest {
@@ -77,6 +86,7 @@ impl objects::HostChangeSet for Guest {
         Ok(self.resources.push(PendingChanges {
             changes,
             applied: Applied::default(),
+            failed_step: None,
             charged_bytes: OVERHEAD_BYTES,
         })?)
     }
@@ -103,7 +113,12 @@ impl objects::HostChangeSet for Guest {
         description: String,
     ) -> wasmtime::Result<()> {
         self.add_step(&set, description.len(), || {
-            Ok(Step::Create { object: object(&new)?, package: ObjectRef::checked_name(&package)?, description })
+            Ok(Step::Create {
+                object: object(&new)?,
+                package: ObjectRef::checked_name(&package)?,
+                description,
+                content: None,
+            })
         })
     }
 
@@ -130,6 +145,61 @@ impl objects::HostChangeSet for Guest {
             changes.expected.push(Expectation::new(Text::named(&object(&target)?, &part)?, &sha256)?);
             Ok(())
         })
+    }
+
+    async fn create_from(
+        &mut self,
+        set: Resource<PendingChanges>,
+        new: objects::ObjectRef,
+        package: String,
+        description: String,
+        content: String,
+    ) -> wasmtime::Result<()> {
+        self.add_step(&set, description.len() + content.len() * TREE_FACTOR, || {
+            let (package, content) = (ObjectRef::checked_name(&package)?, Some(xml(&content)?));
+            Ok(Step::Create { object: object(&new)?, package, description, content })
+        })
+    }
+
+    async fn write_document(
+        &mut self,
+        set: Resource<PendingChanges>,
+        target: objects::ObjectRef,
+        previous: String,
+        document: String,
+    ) -> wasmtime::Result<()> {
+        self.change(&set, document.len(), |changes| {
+            let object = object(&target)?;
+            if object.kind().has_source() {
+                return Err(Error::invalid_argument(format!("{object} is written through its source")));
+            }
+            changes.expected.push(Expectation::of_document(&object, xml(&previous)?));
+            changes.steps.push(Step::Write { object, part: Part::Main, source: document });
+            Ok(())
+        })
+    }
+
+    async fn amend_document(
+        &mut self,
+        set: Resource<PendingChanges>,
+        target: objects::ObjectRef,
+        fragment: String,
+    ) -> wasmtime::Result<()> {
+        let step = || Ok(Step::Amend { object: object(&target)?, fragment: xml(&fragment)? });
+        self.add_step(&set, fragment.len() * TREE_FACTOR, step)
+    }
+
+    async fn set_transport_of(
+        &mut self,
+        set: Resource<PendingChanges>,
+        target: objects::ObjectRef,
+        id: String,
+    ) -> wasmtime::Result<()> {
+        self.change(&set, id.len(), |changes| object(&target).map(|object| _ = changes.transports.insert(object, id)))
+    }
+
+    async fn failed_step(&mut self, set: Resource<PendingChanges>) -> wasmtime::Result<Option<u32>> {
+        Ok(self.resources.get(&set)?.failed_step)
     }
 
     async fn delete(&mut self, set: Resource<PendingChanges>, target: objects::ObjectRef) -> wasmtime::Result<()> {
@@ -178,7 +248,9 @@ impl objects::HostChangeSet for Guest {
         let pending = self.resources.get_mut(&set)?;
         let result = async {
             check_family(&self.call)?;
-            self.call.apply(&changes?).await
+            let changes = changes?;
+            let reached = || locked(&changes.reached).and_then(|step| u32::try_from(step).ok());
+            self.call.apply(&changes).await.inspect_err(|_| pending.failed_step = reached())
         }
         .await
         .map(|applied| pending.applied = applied);

@@ -1,4 +1,4 @@
-//! Creates an empty object. The host writes the body, so the package in it is the one that was checked.
+//! Creates an object. The host writes the body, so the package in it is the one that was checked.
 
 use adtbox_adt::xml::{Element, ns};
 use adtbox_adt::{AdtPath, Creation, Error, ObjectRef, Request, Result, code};
@@ -35,6 +35,9 @@ impl Call {
             Some(id) => Some(self.adopt_holder(object, &id, requested)?),
             None => self.choose_transport(object, &actual, true, requested).await?,
         };
+        if let Some(id) = transport.as_deref().filter(|_| object.kind().code == "MSAG") {
+            self.check_is_request(id).await?;
+        }
         Ok(Planned { package: actual, transport })
     }
 
@@ -43,12 +46,15 @@ impl Call {
         object: &ObjectRef,
         package: &str,
         description: &str,
+        content: Option<&Element>,
         transport: Option<&str>,
     ) -> Result<()> {
         let kind = object.kind();
-        let creation =
-            kind.creation.as_ref().ok_or_else(|| Error::invalid_argument(format!("{object} cannot be created")))?;
-        let body = self.creation_body(object, creation, package, description).await?;
+        let creation = &shape_of(object)?;
+        let mut body = self.creation_body(object, creation, package, description).await?;
+        body.children.extend(content.into_iter().flat_map(|content| content.children.clone()));
+        // SAP overlooks a template that follows the package.
+        body.children.sort_by_key(|child| child.name != "adtTemplate");
         let collection = match object.container() {
             Some(group) => group.path().join(kind.collection()),
             None => AdtPath::new(kind.collection()),
@@ -56,7 +62,7 @@ impl Call {
         let request = Request::post(collection)
             .optional_query("_package", creation.has_package_parameter.then_some(package))
             .optional_query("corrNr", transport)
-            .body(&self.media_type(kind.collection(), creation).await?, body.to_xml());
+            .body(&self.media_type(object).await?, body.to_xml());
         let approved = self.approve_change(request).await?;
         self.forget_objects();
         let created = async { self.send(&approved).await?.ok() };
@@ -106,8 +112,9 @@ impl Call {
     }
 
     /// The newest version that discovery advertises, up to the one that we know.
-    async fn media_type(&self, collection: &str, creation: &Creation) -> Result<String> {
-        let advertised = match self.collection(collection).await {
+    pub(super) async fn media_type(&self, object: &ObjectRef) -> Result<String> {
+        let creation = shape_of(object)?;
+        let advertised = match self.collection(object.kind().collection()).await {
             Ok(collection) => collection.map_or(&[][..], |collection| &collection.media_types),
             Err(error) if error.is(code::SAP_AUTH_ERROR) => return Err(error),
             // Negotiation finds the type without it.
@@ -121,4 +128,16 @@ impl Call {
         let known = versions.clone().filter(|version| *version <= creation.media_type).max();
         Ok(known.or(versions.min()).unwrap_or(creation.media_type).to_owned())
     }
+}
+
+pub(super) fn shape_of(object: &ObjectRef) -> Result<Creation> {
+    object.kind().creation.ok_or_else(|| Error::invalid_argument(format!("{object} cannot be written")))
+}
+
+/// What of a saved document a create takes.
+pub(crate) fn content_of(object: &ObjectRef, document: &str) -> Option<Element> {
+    let creation = object.kind().creation.filter(|_| !object.kind().has_source())?;
+    let mut root = Element::parse(document).ok()?;
+    root.children.retain(|child| creation.children.contains(&&*child.name));
+    Some(Element::new(creation.namespace, creation.root).with_children(root.children))
 }

@@ -3,6 +3,7 @@
 use adtbox_adt::{Error, ObjectRef, Part, Result, code, normalize_source};
 use adtbox_sap::locked;
 
+use super::document::DocumentChange;
 use super::plan::{Plan, Planned};
 use super::preview::Rewritten;
 use super::{Change, Difference, Step, Text};
@@ -25,11 +26,16 @@ impl Call {
     /// so take texts from [`Self::rewriting`].
     async fn describe(&self, step: &Step, object: &ObjectRef, planned: &Planned) -> Result<Change> {
         Ok(match step {
-            Step::Create { description, .. } => {
+            Step::Create { description, content, .. } => {
                 self.require_free_name(object).await?;
                 locked(&self.scope.preview).new_objects.insert(object.clone(), planned.clone());
-                Change::of("create", object).depending_on(description)
+                let difference = self.initial_document(object, description, content.as_ref()).await?;
+                Change::of("create", object).depending_on(description).with_diffs(difference)
             }
+            Step::Write { source, .. } if !object.kind().has_source() => {
+                self.describe_document(object, DocumentChange::replacing(object, source)?).await?
+            }
+            Step::Amend { fragment, .. } => self.describe_document(object, DocumentChange::Amend(fragment)).await?,
             Step::Write { part, source, .. } => Change::of("update", object)
                 .in_include((*part != Part::Main).then(|| part.as_str()))
                 .with_diffs([self.rewriting(&Text::source(object, *part), source).await?]),
@@ -52,10 +58,10 @@ impl Call {
         let Rewritten { found, latest } = self.so_far(text).await?;
         let new = normalize_source(new);
         locked(&self.scope.preview).texts.insert(text.key(), Rewritten { found, latest: new.clone() });
-        Ok(Difference::new(text.label(), latest, new))
+        Ok(Difference::new(text.label(), text.shown(&latest), text.shown(&new)))
     }
 
-    async fn so_far(&self, text: &Text) -> Result<Rewritten> {
+    pub(super) async fn so_far(&self, text: &Text) -> Result<Rewritten> {
         let rewritten = locked(&self.scope.preview).texts.get(&text.key()).cloned();
         let found = match rewritten {
             Some(rewritten) => return Ok(rewritten),
@@ -76,6 +82,7 @@ impl Call {
         let texts = if is_first && !self.would_be_new(object) { self.texts_of(object).await? } else { Vec::new() };
         for text in texts {
             let (old, new) = (normalize_source(&self.active(&text).await?), self.so_far(&text).await?.found);
+            let (old, new) = (text.shown(&old), text.shown(&new));
             drafts.extend((old != new).then(|| Difference {
                 label: text.label(),
                 sides: ["active", "draft"],

@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use adtbox_adt::xml::{Element, ns};
-use adtbox_adt::{AdtPath, ObjectRef, Part, Request, Result, normalize_source};
+use adtbox_adt::{AdtPath, Content, ObjectRef, Part, Request, Result, normalize_source};
 use adtbox_policy::Target;
 use adtbox_sap::locked;
 
+use super::document::DocumentChange;
 use super::{Text, check_writable};
 use crate::call::Call;
 use crate::locks::{Lock, Recording};
@@ -66,6 +67,9 @@ impl Editor {
 
     pub async fn write(&mut self, call: &Call, part: Part, source: &str) -> Result<()> {
         check_writable(self.object(), part)?;
+        if !self.object().kind().has_source() {
+            return self.write_document(call, DocumentChange::replacing(self.object(), source)?).await;
+        }
         let (text, source) = (Text::source(self.object(), part), normalize_source(source));
         let include = if part == Part::Main { String::new() } else { format!(" {}", part.as_str()) };
         let step = format!("write {}{include}", self.object());
@@ -73,7 +77,9 @@ impl Editor {
         if part == Part::TestClasses && !self.has_test_include {
             self.create_test_include(call).await?;
         }
-        let request = Request::new("PUT", self.object().source_path(part)).body("text/plain; charset=utf-8", source);
+        let is_json = self.object().kind().content == Content::ServerDrivenJson;
+        let media_type = if is_json { "application/json" } else { "text/plain; charset=utf-8" };
+        let request = Request::new("PUT", self.object().source_path(part)).body(media_type, source);
         self.send(call, step, request).await
     }
 

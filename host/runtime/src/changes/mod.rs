@@ -7,6 +7,8 @@ mod api_state;
 mod change;
 mod creation;
 mod description;
+mod document;
+mod document_form;
 mod editing;
 mod moving;
 mod packages;
@@ -19,7 +21,11 @@ mod text;
 mod text_pool;
 mod transport;
 
+use std::collections::HashMap;
+use std::sync::Mutex;
+
 use adtbox_adt::reply::{Message, Publication};
+use adtbox_adt::xml::Element;
 use adtbox_adt::{Error, ObjectRef, Part, Result, code};
 use adtbox_policy::Effects;
 use adtbox_sap::locked;
@@ -27,6 +33,7 @@ use adtbox_sap::locked;
 use crate::call::Call;
 
 pub(crate) use change::{Change, Difference};
+pub(crate) use creation::content_of;
 pub(crate) use editing::Editor;
 pub(crate) use preview::Preview;
 pub(crate) use refactoring::Refactored;
@@ -36,21 +43,50 @@ pub(crate) use text_pool::PoolWrite;
 pub(crate) struct ChangeSet {
     pub steps: Vec<Step>,
     pub transport: Option<String>,
+    /// For single objects, in place of `transport`.
+    pub transports: HashMap<ObjectRef, String>,
+    /// The step that was begun last.
+    pub reached: Mutex<Option<u64>>,
     pub preaudit: bool,
     pub expected: Vec<Expectation>,
 }
 
 impl ChangeSet {
     pub fn new() -> Self {
-        Self { steps: Vec::new(), transport: None, preaudit: true, expected: Vec::new() }
+        Self {
+            steps: Vec::new(),
+            transport: None,
+            transports: HashMap::new(),
+            reached: Mutex::default(),
+            preaudit: true,
+            expected: Vec::new(),
+        }
     }
 }
 
 pub(crate) enum Step {
-    Create { object: ObjectRef, package: String, description: String },
-    Write { object: ObjectRef, part: Part, source: String },
-    Delete { object: ObjectRef },
-    Activate { objects: Vec<ObjectRef> },
+    Create {
+        object: ObjectRef,
+        package: String,
+        description: String,
+        content: Option<Element>,
+    },
+    /// The main part of a type without a source is its XML document.
+    Write {
+        object: ObjectRef,
+        part: Part,
+        source: String,
+    },
+    Amend {
+        object: ObjectRef,
+        fragment: Element,
+    },
+    Delete {
+        object: ObjectRef,
+    },
+    Activate {
+        objects: Vec<ObjectRef>,
+    },
     WritePool(PoolWrite),
     Publish(Publication),
 }
@@ -60,6 +96,7 @@ impl Step {
     fn edited(&self) -> Option<&ObjectRef> {
         match self {
             Self::Create { object, .. } | Self::Write { object, .. } | Self::Delete { object } => Some(object),
+            Self::Amend { object, .. } => Some(object),
             Self::WritePool(write) => Some(&write.object),
             Self::Activate { .. } | Self::Publish(_) => None,
         }
@@ -125,6 +162,7 @@ impl Call {
         let total = changes.steps.len() as u64;
         let mut unchecked: Vec<_> = changes.expected.iter().collect();
         for (done, step) in (0..).zip(&changes.steps) {
+            *locked(&changes.reached) = Some(done);
             if let Some(open) = editor.take_if(|open| step.locks() != Some(open.object())) {
                 open.close(self).await;
             }
@@ -153,12 +191,13 @@ impl Call {
                 self.review_step(step, plan).await?;
             }
             match step {
-                Step::Create { object, package, description } => {
-                    self.create(object, package, description, transport.as_deref()).await?;
+                Step::Create { object, package, description, content } => {
+                    self.create(object, package, description, content.as_ref(), transport.as_deref()).await?;
                     self.note_created(object);
                 }
                 Step::Activate { objects } => applied.messages.extend(self.activate(objects, changes.preaudit).await?),
                 Step::Write { part, source, .. } => held(editor)?.write(self, *part, source).await?,
+                Step::Amend { fragment, .. } => held(editor)?.amend(self, fragment).await?,
                 Step::Delete { .. } => held(editor)?.delete(self).await?,
                 Step::WritePool(write) => transport = self.write_pool(step, write, plan, &mut applied.messages).await?,
                 Step::Publish(job) => self.publish(job).await?,

@@ -6,7 +6,7 @@ use adtbox_adt::{Error, ObjectRef, Part, Result};
 use adtbox_policy::{Target, transport_id};
 use adtbox_sap::locked;
 
-use super::{ChangeSet, Step, check_writable};
+use super::{ChangeSet, Step, check_writable, document};
 use crate::call::Call;
 
 #[derive(Default)]
@@ -31,7 +31,7 @@ impl Plan {
 impl Call {
     pub(super) async fn plan(&self, changes: &ChangeSet) -> Result<Plan> {
         let requested = self.requested_transport(changes.transport.as_deref())?;
-        changes.steps.iter().try_for_each(check_step)?;
+        changes.steps.iter().try_for_each(|step| check_step(step).and_then(|()| document::check(step)))?;
         let is_locked = |object: &ObjectRef| changes.steps.iter().any(|step| step.locks() == Some(object));
         if let Some(object) = changes.expected.iter().map(|it| &it.text.object).find(|object| !is_locked(object)) {
             return Err(Error::invalid_argument(format!("{object} has a condition, but no step that locks it")));
@@ -43,6 +43,9 @@ impl Call {
 
         let mut plan = Plan::default();
         for step in &changes.steps {
+            let own = step.edited().and_then(|object| changes.transports.get(object));
+            let requested = self.requested_transport(own.map(String::as_str))?.or_else(|| requested.clone());
+            self.check_documented(step, &plan).await?;
             if let Step::Create { object, package, .. } = step {
                 let planned = self.plan_creation(object, package, requested.as_deref(), &plan).await?;
                 plan.0.insert(object.clone(), planned);
@@ -97,6 +100,6 @@ fn check_step(step: &Step) -> Result<()> {
         Step::Activate { objects } if objects.is_empty() => {
             Err(Error::invalid_argument("there is nothing to activate"))
         }
-        Step::Activate { .. } | Step::WritePool(_) | Step::Publish(_) => Ok(()),
+        Step::Amend { .. } | Step::Activate { .. } | Step::WritePool(_) | Step::Publish(_) => Ok(()),
     }
 }

@@ -1,10 +1,12 @@
 //! The texts of an object that a change can overwrite, and the conditions that a change set puts on them.
 
 use adtbox_adt::reply::FunctionGroup;
+use adtbox_adt::xml::Element;
 use adtbox_adt::{Error, ObjectRef, Part, Request, Response, Result, code, normalize_source};
 use adtbox_sap::locked;
 use sha2::{Digest, Sha256};
 
+use super::document_form;
 use crate::call::Call;
 
 /// A source or a document. Previews show its diff, plans and conditions compare it, and the journal saves it.
@@ -15,6 +17,7 @@ pub(crate) struct Text {
     pub name: &'static str,
     read: Request,
     has_versions: bool,
+    is_document: bool,
 }
 
 /// What a text must be for a change set to go ahead.
@@ -25,12 +28,39 @@ pub(crate) struct Expectation {
 
 impl Text {
     pub fn source(object: &ObjectRef, part: Part) -> Self {
+        if !object.kind().has_source() {
+            return Self::document(object);
+        }
         Self { has_versions: true, ..Self::new(object, part.as_str(), object.source_request(part)) }
+    }
+
+    /// The object's XML document, which is its main text if it has no source.
+    pub fn document(object: &ObjectRef) -> Self {
+        let name = if object.kind().has_source() { "document" } else { Part::Main.as_str() };
+        Self { has_versions: true, is_document: true, ..Self::new(object, name, object.metadata_request()) }
+    }
+
+    /// What a person reads of this text's content. For a document, that leaves out what SAP fills in.
+    pub fn shown(&self, content: &str) -> String {
+        let document = self.is_document.then(|| Element::parse(content).ok()).flatten();
+        document.map_or_else(|| content.to_owned(), |root| document_form::outline(&root))
+    }
+
+    fn content_of(&self, response: Response) -> Result<String> {
+        let content = if self.is_document {
+            response.xml().map(|root| document_form::settled(root).to_xml())
+        } else {
+            response.text()
+        };
+        match content {
+            Err(error) if error.is_absent() => Ok(String::new()),
+            content => content,
+        }
     }
 
     /// Another text of the object, which `read` fetches as a write would find it.
     pub fn new(object: &ObjectRef, name: &'static str, read: Request) -> Self {
-        Self { object: object.clone(), name, read, has_versions: false }
+        Self { object: object.clone(), name, read, has_versions: false, is_document: false }
     }
 
     /// The texts that a plugin can put a condition on.
@@ -49,6 +79,11 @@ impl Text {
 }
 
 impl Expectation {
+    pub fn of_document(object: &ObjectRef, document: Element) -> Self {
+        let sha256 = format!("{:x}", Sha256::digest(document_form::settled(document).to_xml()));
+        Self { text: Text::document(object), sha256 }
+    }
+
     pub fn new(text: Text, sha256: &str) -> Result<Self> {
         let sha256 = sha256.trim().to_ascii_lowercase();
         if sha256.len() != 64 || !sha256.chars().all(|c| c.is_ascii_hexdigit()) {
@@ -100,7 +135,7 @@ impl Call {
         if text.has_versions && matches!(response.status, 400 | 404) {
             response = self.look_up_under(lock.as_deref(), text.read.clone()).await?;
         }
-        let served = text_or_empty(response)?;
+        let served = text.content_of(response)?;
         if let Some(lock) = lock {
             locked(&lock.texts).insert(text.name, served.clone());
         }
@@ -108,7 +143,7 @@ impl Call {
     }
 
     pub(super) async fn active(&self, text: &Text) -> Result<String> {
-        text_or_empty(self.look_up(text.read.clone().query("version", "active")).await?)
+        text.content_of(self.look_up(text.read.clone().query("version", "active")).await?)
     }
 
     pub(super) async fn check_expectation(&self, Expectation { text, sha256 }: &Expectation) -> Result<()> {
@@ -121,12 +156,5 @@ impl Call {
         let message = format!("{} {} has changed since it was read, and was not written", text.object, text.name);
         Err(Error::new(code::CONFLICT, message)
             .with_hint("read it again and repeat the edit; another user's draft shows with version=inactive"))
-    }
-}
-
-fn text_or_empty(response: Response) -> Result<String> {
-    match response.text() {
-        Err(error) if error.is_absent() => Ok(String::new()),
-        text => text,
     }
 }

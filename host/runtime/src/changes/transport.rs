@@ -1,6 +1,7 @@
 //! Chooses the request that records a change.
 
 use adtbox_adt::reply::TransportCheck;
+use adtbox_adt::reply::transport::Transport;
 use adtbox_adt::{Error, ObjectRef, Result, code};
 
 use crate::call::Call;
@@ -28,6 +29,18 @@ impl Call {
             (Some(holder), _) => self.adopt_holder(object, &holder.id, requested).map(Some),
             (None, None) if check.recording => Err(transport_required(package, &check)),
             (None, requested) => Ok(requested.map(String::from)),
+        }
+    }
+
+    /// Under a task's number, 7.50 creates a message class that can have no messages.
+    pub(super) async fn check_is_request(&self, id: &str) -> Result<()> {
+        match Transport::parse(id, self.look_up(Transport::request(id)).await?)? {
+            Some(request) if request.id.eq_ignore_ascii_case(id) => Ok(()),
+            Some(request) => {
+                Err(Error::invalid_argument(format!("{id} is a task, and a message class needs a request"))
+                    .with_hint(format!("give {} as `transport`", request.id)))
+            }
+            None => Err(Transport::not_found(id)),
         }
     }
 

@@ -149,7 +149,13 @@ impl Call {
         };
         let before = if is_new { None } else { Some(normalize_source(&self.served(text).await.map_err(unread)?)) };
         let (object, part) = (StoredObject::of(&text.object), text.name.to_owned());
-        Ok(SavedText { step: step.to_owned(), object, part, before, after: new.map(fingerprint) })
+        Ok(SavedText {
+            step: step.to_owned(),
+            object,
+            part,
+            before,
+            after: new.map(|new| fingerprint(&text.shown(new))),
+        })
     }
 
     async fn save(&self, step: &str, records: Vec<Record>) -> Result<()> {

@@ -14,7 +14,7 @@ use super::entry::fingerprint;
 use super::history::Entry;
 use super::reversal::{Replaced, Reversal, Reversed};
 use crate::call::Call;
-use crate::changes::{ChangeSet, Expectation, PoolWrite, Step, Text};
+use crate::changes::{ChangeSet, Expectation, PoolWrite, Step, Text, content_of};
 use crate::review::Subject;
 use crate::{Confirmer, Dispatcher, Outcome, Question, Review};
 
@@ -168,8 +168,8 @@ impl Call {
     /// The condition that a text stays as the entry left it, or nothing if it is already as it was before.
     async fn as_left<P>(&self, id: &str, text: Text, replaced: &Replaced<P>) -> Result<Option<Expectation>> {
         let served = self.served(&text).await?;
-        let now = fingerprint(&served);
-        if now == fingerprint(&replaced.before) {
+        let now = fingerprint(&text.shown(&served));
+        if now == fingerprint(&text.shown(&replaced.before)) {
             return Ok(None);
         }
         if !replaced.after.contains(&now) {
@@ -187,7 +187,7 @@ impl Call {
         for text in self.texts_of(object).await? {
             let served = self.served(&text).await?;
             let is_as_left = match sources.iter().find(|source| source.part.as_str() == text.name) {
-                Some(source) => source.after.contains(&fingerprint(&served)),
+                Some(source) => source.after.contains(&fingerprint(&text.shown(&served))),
                 // SAP starts a class's includes with comments of this form.
                 None => served.lines().all(|line| line.trim().is_empty() || line.starts_with("*\"*")),
             };
@@ -203,7 +203,8 @@ impl Call {
 
 fn bring_back(Reversed { object, sources, .. }: &Reversed, package: &str, description: &str, set: &mut ChangeSet) {
     let (package, description) = (package.to_owned(), description.to_owned());
-    set.steps.push(Step::Create { object: object.clone(), package, description });
+    let content = sources.first().and_then(|main| content_of(object, &main.before));
+    set.steps.push(Step::Create { object: object.clone(), package, description, content });
     for source in sources.iter().filter(|source| !source.before.is_empty()) {
         set.steps.push(Step::Write { object: object.clone(), part: source.part, source: source.before.clone() });
     }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::document;
 use super::metadata::{self, CLASS_PARTS};
 use crate::Profile;
 use crate::http::Reply;
@@ -39,6 +40,9 @@ pub fn object(call: &mut Call, collection: &Collection) -> Outcome {
         parts: BTreeMap::from([(MAIN.to_owned(), Part::new(Version::Inactive, shell))]),
         extras: Default::default(),
     };
+    if object_type.is_document() {
+        object.parts.insert(MAIN.to_owned(), document::created(call, object_type, &object.name, body)?);
+    }
     call.record(&object)?;
     for include in complete(&mut object) {
         call.repository.insert(include);
@@ -48,7 +52,7 @@ pub fn object(call: &mut Call, collection: &Collection) -> Outcome {
     }
     call.repository.insert(object.clone());
 
-    match accepted.first().filter(|_| object_type.grammar == Grammar::Cds) {
+    match accepted.first().filter(|_| object_type.grammar != Grammar::Abap) {
         Some(media_type) => {
             let reply = Reply::xml(media_type, &metadata::document(call, object_type, &object)?);
             Ok(reply.status(201).header("location", object.uri(call.profile)))

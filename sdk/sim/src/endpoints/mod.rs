@@ -7,6 +7,7 @@ pub mod code;
 pub mod create;
 pub mod data;
 pub mod discovery;
+pub mod document;
 pub mod edit;
 pub mod formatter;
 pub mod git;

@@ -41,6 +41,9 @@ impl View {
         Ok(match (draft, &part.active) {
             (Some(draft), _) => Self { version: Version::Inactive, revision: draft.clone() },
             (None, Some(active)) => Self { version: Version::Active, revision: active.clone() },
+            (None, None) if let Some(draft) = part.inactive.as_ref().filter(|_| object.object_type.is_document()) => {
+                Self { version: Version::Inactive, revision: draft.clone() }
+            }
             // Never activated: all there is to show is the shell it was created with.
             (None, None) => {
                 let shell = (name == MAIN).then(|| object.object_type.shell_for(&object.name));
