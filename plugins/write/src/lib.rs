@@ -35,7 +35,23 @@ const WRITE: Tool = Tool::new(
         rap::actions::SCAFFOLD_RAP_HANDLERS,
         rap::actions::GENERATE_BEHAVIOR_IMPLEMENTATION,
     ],
-);
+)
+.on_premise_only(&[
+    "PROG",
+    "INCL",
+    "FUGR",
+    "FUNC",
+    "TTYP",
+    "edit_unit",
+    "add_unit",
+    "edit_text_symbols",
+    "group",
+    "parameters",
+    "processingType",
+    "updateTaskKind",
+    "rowType",
+    "rowTypeKind",
+]);
 
 const ACTIVATE: Tool = Tool::new("SAPActivate", "Activate ABAP objects.", &[activate::ACTIVATE, publish::PUBLISH])
     .selector("action")

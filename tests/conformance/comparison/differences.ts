@@ -85,17 +85,20 @@ const RESULTS: Difference[] = [
     remove: ({ arc1 }) => rewrite(arc1, /\r(?=\n)|\\r(?=\\n)/g, ""),
   },
   {
-    name: "No source cache",
+    name: "Source cache",
     reason:
-      "Each read fetches the source and the list of drafts anew, so no result starts with `[cached:revalidated]`.",
+      "A kept source is revalidated on every read, also just after an activation. `version=inactive` and `auto` always ask for the list of drafts. So other reads than in ARC-1 can be `[cached:revalidated]`.",
     remove({ subject, arc1, adtbox }) {
       // ARC-1 reads a draft before activating it, and then answers from that copy for a while.
       if (subject === "SAPActivate") drop(arc1, sourceRead);
-      if (subject !== "SAPRead") return;
+      if (subject !== "SAPRead" && subject !== "SAPContext") return;
       if (arc1.status === 0 && arc1.requests.every(inactiveList)) drop(adtbox, sourceRead);
-      rewrite(arc1, /^\[cached:revalidated\]\n+/m, "");
-      for (const request of arc1.requests) if (request.status === 304) request.status = 200;
+      for (const side of [arc1, adtbox]) {
+        rewrite(side, /^\[cached:revalidated\]\n+/m, "");
+        for (const request of side.requests) if (request.status === 304) request.status = 200;
+      }
       if (!arc1.requests.some(inactiveList)) drop(adtbox, inactiveList);
+      if (!adtbox.requests.some(inactiveList)) drop(arc1, inactiveList);
     },
   },
   {

@@ -64,7 +64,7 @@ fn a_note_comes_before_the_text_and_stays_out_of_the_source() {
 /// FF-19, TOOL-3
 #[test]
 fn filler_arguments_count_as_absent() {
-    let env = Env::new();
+    let env = Env::new().set("ARC1_CACHE", "none");
     let mut mcp = env.mcp();
     let plain = mcp.call("SAPRead", hello());
     let filled = json!({
@@ -84,7 +84,7 @@ fn filler_arguments_count_as_absent() {
 /// TOOL-3
 #[test]
 fn booleans_may_be_words() {
-    let env = Env::new();
+    let env = Env::new().set("ARC1_CACHE", "none");
     let mut mcp = env.mcp();
     for (words, is_expanded) in [(["true", "1", "yes"], true), (["false", "0", "no"], false)] {
         for word in words {
