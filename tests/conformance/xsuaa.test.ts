@@ -192,3 +192,14 @@ test("each OAuth endpoint has a rate of its own, and the metadata none", async (
     assert.equal(metadata.token_endpoint, "https://adtbox.invalid/token");
   }
 });
+
+test("a client's code does not show XSUAA's own, with which another client could finish the sign-in", async (t) => {
+  const { register, authorizeUrl, redeem } = await start(t);
+  const { client_id } = await register();
+  const { callback, cookie } = await signIn(authorizeUrl(client_id));
+  const code = locationOf(await visit(callback, cookie)).searchParams.get("code") ?? "";
+  const readable = [code, ...code.split(".").map((part) => Buffer.from(part, "base64url").toString())].join();
+  assert.ok(!readable.includes(callback.searchParams.get("code") ?? ""), readable);
+  await assertRefused(redeem({ client_id, code: (code.startsWith("A") ? "B" : "A") + code.slice(1) }), 400, /grant/);
+  assert.equal((await redeem({ client_id, code })).status, 200);
+});

@@ -16,6 +16,10 @@ const LONG_ARGUMENT: usize = 500;
 const SHORTENED_ARGUMENT: usize = 200;
 /// Longer JSON in a string is not searched for secrets, and so not shown.
 const LONG_JSON: usize = 16 << 10;
+/// For all arguments of one call, so that no caller can fill the disk or the memory through the log.
+const MAX_ARGUMENT_BYTES: usize = 64 << 10;
+/// What a value takes at least, as `"[truncated]",` does.
+const VALUE_BYTES: usize = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -224,7 +228,7 @@ impl Audit {
                 Value::String(text) if CONTENT_KEYS.contains(&key.as_str()) => {
                     *text = format!("[REDACTED {} chars]", text.chars().count());
                 }
-                Value::Object(_) => redact_arguments(value),
+                Value::Object(_) => redact_arguments(value, &mut { MAX_ARGUMENT_BYTES }),
                 _ => {}
             }
         }
@@ -239,7 +243,20 @@ impl Audit {
     }
 }
 
-fn redact_arguments(value: &mut Value) {
+/// `room` is about how many more bytes may be logged or parsed. What does not fit is left out.
+fn redact_arguments(value: &mut Value, room: &mut usize) {
+    let size = match &*value {
+        Value::Object(fields) => fields.keys().map(|key| key.len() + VALUE_BYTES).sum(),
+        Value::Array(items) => items.len() * VALUE_BYTES,
+        Value::String(text) if is_json(text) && text.len() <= LONG_JSON => text.len(),
+        Value::String(text) => text.len().min(LONG_ARGUMENT),
+        _ => 0,
+    };
+    let Some(left) = room.checked_sub(size) else {
+        *value = "[truncated]".into();
+        return;
+    };
+    *room = left;
     match value {
         Value::Object(fields) => {
             for (key, value) in fields {
@@ -247,21 +264,21 @@ fn redact_arguments(value: &mut Value) {
                 if SECRET_KEYS.iter().any(|secret| key.contains(secret)) {
                     *value = "[REDACTED]".into();
                 } else {
-                    redact_arguments(value);
+                    redact_arguments(value, room);
                 }
             }
         }
-        Value::Array(items) => items.iter_mut().for_each(redact_arguments),
-        Value::String(text) if text.len() > LONG_JSON && text.trim_start().starts_with(['[', '{']) => {
+        Value::Array(items) => items.iter_mut().for_each(|item| redact_arguments(item, room)),
+        Value::String(text) if text.len() > LONG_JSON && is_json(text) => {
             *text = format!("[REDACTED {} chars]", text.chars().count());
         }
         // An array or object may arrive as JSON in a string.
         Value::String(text)
-            if text.trim_start().starts_with(['[', '{'])
+            if is_json(text)
                 && let Ok(parsed) = serde_json::from_str(text) =>
         {
             *value = parsed;
-            redact_arguments(value);
+            redact_arguments(value, room);
         }
         Value::String(text) => {
             *text = without_url_secrets(text);
@@ -271,6 +288,10 @@ fn redact_arguments(value: &mut Value) {
         }
         _ => {}
     }
+}
+
+fn is_json(text: &str) -> bool {
+    text.trim_start().starts_with(['[', '{'])
 }
 
 impl Observer for Audit {

@@ -45,6 +45,14 @@ impl Access {
         }
     }
 
+    pub async fn subscribe(&self, subscription: impl Future<Output = ()>) -> Result<()> {
+        match &self.visit {
+            Some(visit) => visit.subscribe(subscription).await?,
+            None => subscription.await,
+        }
+        Ok(())
+    }
+
     pub fn watch_registry(&self) -> watch::Receiver<Arc<Registry>> {
         self.dispatcher.watch_registry()
     }

@@ -77,16 +77,13 @@ impl ServerHandler for Handler {
 
     async fn listen(&self, context: SubscriptionContext) -> Result<(), ErrorData> {
         let mut registry = self.dispatcher.watch_registry();
-        while context
-            .request_context()
-            .ct
-            .run_until_cancelled(registry.changed())
-            .await
-            .is_some_and(|changed| changed.is_ok())
-        {
-            _ = context.sink().notify_tool_list_changed().await;
-        }
-        Ok(())
+        let announcing = async {
+            let cancel = &context.request_context().ct;
+            while cancel.run_until_cancelled(registry.changed()).await.is_some_and(|changed| changed.is_ok()) {
+                _ = context.sink().notify_tool_list_changed().await;
+            }
+        };
+        self.dispatcher.subscribe(announcing).await.map_err(|error| ErrorData::invalid_request(error.message, None))
     }
 
     async fn list_tools(

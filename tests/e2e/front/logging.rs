@@ -120,3 +120,19 @@ fn no_credential_or_source_reaches_any_log_even_when_verbose() {
         assert!(!everything.contains(&secret), "{secret} is in {everything}");
     }
 }
+
+#[test]
+fn no_arguments_make_an_event_much_larger_than_64_kib() {
+    let env = Env::new().set("ARC1_LOG_FILE", "audit.log");
+    let inner = json!(vec![[0; 9]; 500]).to_string();
+    let many = [json!(vec!["y".repeat(490); 2000]), json!(vec![inner; 200]), json!({ "k".repeat(1 << 20): 1 })];
+    let mut mcp = env.mcp();
+    for value in many {
+        assert_eq!(mcp.call("SAPSearch", json!({ "query": "ZKEPT", "x": value }))["isError"], true);
+    }
+    mcp.process.finish();
+    let log = logged(&env);
+    let starts: Vec<_> = log.lines().filter(|line| line.contains("tool_call_start")).collect();
+    assert_eq!(starts.len(), 3);
+    assert!(starts.iter().all(|line| line.len() < 70_000 && line.contains("ZKEPT") && line.contains("[truncated]")));
+}

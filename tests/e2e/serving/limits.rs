@@ -175,3 +175,29 @@ fn a_caller_past_its_rate_gets_a_tool_error_and_others_do_not() {
     let mut on_stdio = Env::new().set("ARC1_RATE_LIMIT", "1").mcp();
     assert!((0..2).all(|_| code_of(&on_stdio.call("SAPNothing", json!({}))) == "UNKNOWN_TOOL"));
 }
+
+#[test]
+fn a_caller_has_few_subscriptions_and_none_holds_up_a_stop() {
+    let env = with_keys(Env::new()).set("ADTBOX_MAX_CALLS_PER_CALLER", "1").set("ADTBOX_STOP_GRACE", "3600");
+    let server = Server::start(env);
+    let meta = json!({
+        "io.modelcontextprotocol/protocolVersion": "2026-07-28",
+        "io.modelcontextprotocol/clientInfo": { "name": "e2e", "version": "1" },
+        "io.modelcontextprotocol/clientCapabilities": {},
+    });
+    let body = message("subscriptions/listen", json!({ "notifications": { "toolsListChanged": true }, "_meta": meta }));
+    let key = bearer(VIEWER);
+    let headers = [
+        ("authorization", key.as_str()),
+        ("mcp-protocol-version", "2026-07-28"),
+        ("mcp-method", "subscriptions/listen"),
+    ];
+    let open = server.send("POST /mcp", &headers, &body);
+    open.peek(&mut [0]).unwrap();
+    let second = server.send("POST /mcp", &headers, &body);
+    second.peek(&mut [0]).unwrap();
+    server.reads(VIEWER);
+    server.stop();
+    let replies = [open, second].map(|stream| format!("{:?}", Reply::from(stream).messages()));
+    assert_eq!(replies.iter().filter(|reply| reply.contains("too many subscriptions")).count(), 1, "{replies:?}");
+}

@@ -88,6 +88,8 @@ pub(crate) struct Server {
     call_rate: Rate<String>,
     refusals_logged: Rate<IpAddr>,
     turns: Shares<String>,
+    subscriptions: Shares<String>,
+    stopping: CancellationToken,
     bodies: BodyBudget,
     metrics: Metrics,
     started_at: Timestamp,
@@ -130,6 +132,8 @@ impl HttpServer {
             call_rate: Rate::new(limits.call_rate),
             refusals_logged: Rate::new(REFUSALS_LOGGED),
             turns: Shares::new(limits.calls_per_caller),
+            subscriptions: Shares::new(limits.calls_per_caller),
+            stopping: CancellationToken::new(),
             bodies: BodyBudget::new(limits.body_bytes),
             metrics: Metrics::new(),
             started_at: Timestamp::now(),
@@ -150,6 +154,7 @@ impl HttpServer {
     pub async fn serve(self, stop: CancellationToken) {
         let Self { server, listener } = self;
         let connections = listener.accept(&server, routes::router(&server), &stop).await;
+        server.stopping.cancel();
         _ = tokio::time::timeout(server.settings.limits.stop_grace, connections.wait()).await;
         server.dispatcher.shut_down().await;
         _ = tokio::time::timeout(LAST_REPLIES, connections.wait()).await;

@@ -75,7 +75,7 @@ async fn finish(State(server): State<Arc<Server>>, request: Request, next: Next)
 /// Each reply is an event stream, whose comments keep proxies from ending a long call.
 async fn mcp(Extension(visit): Extension<Arc<Visit>>, request: Request) -> Response {
     let server = &visit.server;
-    // The host has been checked, for every route alike.
+    // `browser::check` has looked at the host.
     let config = StreamableHttpServerConfig::default()
         .disable_allowed_hosts()
         .with_legacy_session_mode(false)

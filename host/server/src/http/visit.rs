@@ -1,12 +1,13 @@
 //! One request of a known caller, and its only way to a tool.
 
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use adtbox_adt::{Error, Result, code};
 use adtbox_runtime::audit::{Attribution, Event, Level};
 use adtbox_runtime::{Dispatcher, Invocation, Outcome};
 use axum::http::HeaderMap;
+use jiff::Timestamp;
 use serde_json::json;
 
 use super::Server;
@@ -52,6 +53,17 @@ impl Visit {
         let _turn = turn.ok_or_else(|| Error::new(code::INTERRUPTED, "the call was interrupted"))?;
         let (caller, attribution) = (Some(self.caller.layer()), Some(self.attribution.clone()));
         dispatcher.call(Invocation { caller, attribution, ..invocation }).await
+    }
+
+    /// Keeps a subscription going, but not past the caller's token or the server's stop.
+    pub async fn subscribe(&self, subscription: impl Future<Output = ()>) -> Result<()> {
+        let share = self.server.subscriptions.of(&self.caller.user_id);
+        let too_many = |_| Error::new(code::RATE_LIMITED, "this caller has too many subscriptions open");
+        let _place = share.try_acquire().map_err(too_many)?;
+        let left = |end: Timestamp| end.duration_since(Timestamp::now()).try_into().unwrap_or_default();
+        let while_valid = tokio::time::timeout(self.caller.expires_at.map_or(Duration::MAX, left), subscription);
+        self.server.stopping.run_until_cancelled(while_valid).await;
+        Ok(())
     }
 
     fn check_rate(&self, tool: &str) -> Result<()> {

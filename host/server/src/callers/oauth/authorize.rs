@@ -116,7 +116,11 @@ pub(super) async fn finish(
         return Err(pages::Failed("This sign-in was begun in another browser, or cookies are blocked."));
     }
     let outcome = match (returned.error, returned.code) {
-        (None, Some(of_xsuaa)) => vec![("code", Some(proxy.codes.close(&Code { grant, of_xsuaa })))],
+        // Whoever could read XSUAA's code could bring it back here in a sign-in of their own client.
+        (None, Some(of_xsuaa)) => {
+            let code = proxy.codes.encrypt(&Code { grant, of_xsuaa });
+            vec![("code", Some(code.ok_or(pages::Failed("The server has no random numbers."))?))]
+        }
         (error, _) => {
             vec![
                 ("error", error.or_else(|| Some("server_error".into()))),

@@ -1,7 +1,8 @@
-//! Signs what the server hands out and must recognize later. Anyone can read the content.
+//! Signs or encrypts what the server hands out and must recognize later.
 
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 use hmac::{Hmac, Mac};
+use ring::aead::{Aad, CHACHA20_POLY1305, LessSafeKey, NONCE_LEN, Nonce, UnboundKey};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use sha2::{Digest, Sha256};
@@ -17,6 +18,7 @@ impl Seal {
         Self(mac(secret.as_bytes(), purpose))
     }
 
+    /// Anyone can read the content.
     pub fn close(&self, content: &impl Serialize) -> String {
         let payload = BASE64_URL_SAFE_NO_PAD.encode(serde_json::to_vec(content).unwrap_or_default());
         format!("{payload}.{}", self.signature(&payload))
@@ -30,6 +32,25 @@ impl Seal {
         }
         let json = BASE64_URL_SAFE_NO_PAD.decode(payload).unwrap_or_default();
         serde_json::from_slice(&json).map_err(|_| "invalid_payload")
+    }
+
+    /// Nothing if the system has no random numbers.
+    pub fn encrypt(&self, content: &impl Serialize) -> Option<String> {
+        let (mut nonce, mut bytes) = ([0; NONCE_LEN], serde_json::to_vec(content).ok()?);
+        getrandom::fill(&mut nonce).ok()?;
+        self.key()?.seal_in_place_append_tag(Nonce::assume_unique_for_key(nonce), Aad::empty(), &mut bytes).ok()?;
+        Some(BASE64_URL_SAFE_NO_PAD.encode([&nonce[..], &bytes].concat()))
+    }
+
+    pub fn decrypt<T: DeserializeOwned>(&self, encrypted: &str) -> Option<T> {
+        let mut bytes = BASE64_URL_SAFE_NO_PAD.decode(encrypted).ok()?;
+        let (nonce, rest) = bytes.split_first_chunk_mut::<NONCE_LEN>()?;
+        let json = self.key()?.open_in_place(Nonce::assume_unique_for_key(*nonce), Aad::empty(), rest).ok()?;
+        serde_json::from_slice(json).ok()
+    }
+
+    fn key(&self) -> Option<LessSafeKey> {
+        UnboundKey::new(&CHACHA20_POLY1305, &self.0).ok().map(LessSafeKey::new)
     }
 
     /// A secret that only this server can derive from the text.

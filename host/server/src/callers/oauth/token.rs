@@ -113,7 +113,7 @@ impl Proxy {
     fn redeem(&self, client: &Client, posted: Posted) -> Result<Vec<(&'static str, String)>, Failure> {
         let (code, verifier) = posted.code.zip(posted.code_verifier).ok_or(MALFORMED)?;
         let redirect = posted.redirect_uri.map(|uri| Url::parse(&uri).map_or(uri, String::from));
-        let code = self.codes.open::<Code>(&code).ok().filter(|Code { grant, .. }| {
+        let code = self.codes.decrypt::<Code>(&code).filter(|Code { grant, .. }| {
             grant.client == digest(&client.id)
                 && grant.challenge == digest(&verifier)
                 && redirect.as_ref().is_none_or(|redirect| *redirect == grant.redirect)
