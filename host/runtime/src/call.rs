@@ -1,6 +1,6 @@
 //! One running call: its authority, its budget, and the only way from there to SAP.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -61,6 +61,8 @@ pub type ProgressSink = Arc<dyn Fn(Progress) + Send + Sync>;
 pub(crate) struct Scope {
     pub system: Option<Arc<System>>,
     pub cache: Arc<Cache>,
+    /// The objects of every approved change.
+    changed: Mutex<HashSet<ObjectRef>>,
     pub audit: Audit,
     pub limits: Limits,
     pub progress: Option<ProgressSink>,
@@ -81,8 +83,22 @@ impl Scope {
         limits: Limits,
         progress: Option<ProgressSink>,
     ) -> Self {
-        let (locks, ledger, preview, reviewed, entry, data, requests) = Default::default();
-        Self { system, cache, audit, limits, progress, locks, ledger, preview, reviewed, entry, data, requests }
+        let (changed, locks, ledger, preview, reviewed, entry, data, requests) = Default::default();
+        Self {
+            system,
+            cache,
+            changed,
+            audit,
+            limits,
+            progress,
+            locks,
+            ledger,
+            preview,
+            reviewed,
+            entry,
+            data,
+            requests,
+        }
     }
 
     pub fn system(&self) -> Result<&System> {
@@ -91,6 +107,14 @@ impl Scope {
                 "set SAP_URL, SAP_CLIENT, SAP_USER and SAP_PASSWORD in the environment or in .env, or try --demo",
             )
         })
+    }
+
+    /// Another call may have read and kept an old source while its change was under way.
+    pub async fn forget_changed(&self) {
+        let changed = std::mem::take(&mut *locked(&self.changed));
+        for object in changed {
+            self.cache.forget(&object, &self.audit).await;
+        }
     }
 
     /// Refused requests count too, so that a plugin cannot flood the log instead.
@@ -213,6 +237,7 @@ impl Call {
         for target in placements.keys() {
             if let Target::Object(object) = target {
                 self.scope.cache.forget(object, &self.scope.audit).await;
+                locked(&self.scope.changed).insert(object.clone());
             }
         }
         Ok(approved)

@@ -21,6 +21,10 @@ pub fn class(arguments: SourceArguments) -> Result<Output> {
     }
     let class = ObjectRef::new("CLAS", &arguments.name, None)?;
     if arguments.includes("text_symbols") {
+        if arguments.format == Format::Editable || arguments.grep.is_some() || arguments.lines().are_given() {
+            return Err(Error::invalid_argument("text symbols are read whole, and have no sourceHash")
+                .with_hint("leave out `format`, `grep`, `fromLine` and `toLine`"));
+        }
         return text_elements::part(&class, TextPart::Symbols);
     }
     let list = arguments.include.as_deref().unwrap_or_default().trim();

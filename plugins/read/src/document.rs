@@ -9,7 +9,7 @@ use adtbox_sdk::{
 use serde_json::Value;
 
 use crate::drafts::{NO_DRAFT, Version};
-use crate::source::{about, naming};
+use crate::source::{Instead, about, naming};
 
 type Render = fn(&Element) -> Result<Output>;
 
@@ -28,9 +28,19 @@ pub struct DocumentArguments {
     kind: String,
     name: String,
     version: Option<Version>,
+    // Declared only to be refused: the definition must not pass for a diff.
+    action: Option<Instead>,
 }
 
 impl DocumentArguments {
+    fn object(&self) -> Result<ObjectRef> {
+        if self.action.is_some() {
+            return Err(Error::invalid_argument(format!("a {} has no diff", self.kind))
+                .with_hint("read it with version=active and with version=inactive"));
+        }
+        ObjectRef::new(&self.kind, &self.name, None)
+    }
+
     /// Without a version, SAP answers with the user's draft if there is one.
     fn versioned(&self, request: Request) -> Request {
         match self.version {
@@ -54,7 +64,7 @@ impl DocumentArguments {
 /// the definition as JSON; your draft unless `version` is given.
 #[action(names("DOMA", "DTEL", "TTYP", "ENQU", "MSAG", "SRVB"), effects(read), idempotent)]
 pub fn document(arguments: DocumentArguments) -> Result<Output> {
-    let object = ObjectRef::new(&arguments.kind, &arguments.name, None)?;
+    let object = arguments.object()?;
     let (_, render) =
         DOCUMENTS.iter().find(|(code, _)| *code == arguments.kind).ok_or_else(|| unknown(&arguments.kind))?;
     let root = adt::send(arguments.versioned(object.metadata_request()))?.xml().map_err(|it| naming(&object, it))?;
@@ -68,7 +78,7 @@ pub fn document(arguments: DocumentArguments) -> Result<Output> {
     idempotent
 )]
 pub fn server_driven(arguments: DocumentArguments) -> Result<Output> {
-    let object = ObjectRef::new(&arguments.kind, &arguments.name, None)?;
+    let object = arguments.object()?;
     let requests = [object.metadata_request(), object.source_request(Part::Main)];
     let [metadata, source] = adt::send_each(requests.map(|request| arguments.versioned(request)));
     let root = metadata?.xml().map_err(|error| naming(&object, unless_listed(&object, error)))?;

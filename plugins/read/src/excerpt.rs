@@ -47,8 +47,21 @@ impl Lines {
         (self.from..=self.to).contains(&line)
     }
 
-    pub fn within(self, from: usize, to: usize) -> Self {
-        Self { from: self.from.max(from), to: self.to.min(to), ..self }
+    pub fn within_method(self, from: usize, to: usize) -> Result<Self> {
+        if self.from > to || self.to < from {
+            return Err(Error::invalid_argument("`fromLine` and `toLine` select no line of the method")
+                .with_hint(format!("it is on lines {from} to {to}")));
+        }
+        Ok(Self { from: self.from.max(from), to: self.to.min(to), ..self })
+    }
+
+    /// For the heading of a search.
+    pub fn as_place(self) -> String {
+        match self.to {
+            _ if !self.are_given => String::new(),
+            usize::MAX => format!(" from line {} on", self.from),
+            to => format!(" in lines {} to {to}", self.from),
+        }
     }
 
     /// These lines of `text`. The data is `identity` with the text as `source`.

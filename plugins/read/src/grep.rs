@@ -58,10 +58,12 @@ impl<'a> Pattern<'a> {
 
     pub fn search_under(&self, heading: &str, blocks: &[Block], lines: Lines) -> Result<Output> {
         let (places, shown) = self.find(blocks, lines)?;
+        let of_each = if lines.are_given() && blocks.len() > 1 { " of each source" } else { "" };
+        let place = lines.as_place() + of_each;
         let (count, places) = (places.len(), &places[..places.len().min(MAX_MATCHES)]);
         let mut text = match count {
-            0 => format!("{heading}No matches found for /{shown}/i."),
-            _ => format!("{heading}{count} match(es) for /{shown}/i:"),
+            0 => format!("{heading}No matches found for /{shown}/i{place}."),
+            _ => format!("{heading}{count} match(es) for /{shown}/i{place}:"),
         };
         for in_block in places.chunk_by(|a, b| a.0 == b.0) {
             render(&mut text, &blocks[in_block[0].0], &Vec::from_iter(in_block.iter().map(|(_, line)| *line)));

@@ -152,7 +152,7 @@ pub fn read(class: &ObjectRef, given: &[Part], name: &str, arguments: &SourceArg
             if let Some((method, (from, to))) = methods.find(name)? {
                 let mut data = identity(class, version);
                 (data["include"], data["method"]) = (part.into(), method.name.as_str().into());
-                return Ok(arguments.lines().within(from, to).show(&source, data)?.with_notes(notes));
+                return Ok(arguments.lines().within_method(from, to)?.show(&source, data)?.with_notes(notes));
             }
             let implemented = methods.0.into_iter().filter(|it| it.lines.is_some());
             known.extend(implemented.map(|it| if part == Part::Main.as_str() { it.name } else { it.qualified() }));

@@ -5,6 +5,7 @@ use adtbox_sdk::{ObjectRef, Output, Result, action, adt, arguments};
 use serde_json::{Value, json};
 
 use crate::source::about;
+use crate::versions::guess_type;
 
 #[arguments]
 pub struct TextArguments {
@@ -17,7 +18,8 @@ pub struct TextArguments {
 /// texts of a PROG, FUGR or CLAS; `include` is symbols, selections or headings.
 #[action(names("TEXT_ELEMENTS"), effects(read), idempotent)]
 pub fn text_elements(arguments: TextArguments) -> Result<Output> {
-    let object = ObjectRef::new(arguments.object_type.as_deref().unwrap_or("PROG"), &arguments.name, None)?;
+    let guessed = guess_type(&arguments.name).filter(|kind| *kind == "CLAS");
+    let object = ObjectRef::new(arguments.object_type.as_deref().or(guessed).unwrap_or("PROG"), &arguments.name, None)?;
     if let Some(name) = &arguments.include {
         return part(&object, TextPart::parse(name)?);
     }

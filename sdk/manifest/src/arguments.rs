@@ -133,6 +133,14 @@ impl Schema {
 
     fn conform_fields(&self, prefix: &str, mut given: Arguments) -> Result<Arguments> {
         let mut conformed = Arguments::new();
+        // Other unknown fields of an inner object are filler, but dropping a misspelt one would change the meaning.
+        for unknown in given.keys().filter(|key| !prefix.is_empty() && self.field(key).is_none()) {
+            let absent = self.fields().map(|(name, _)| name.as_str()).filter(|name| !given.contains_key(*name));
+            if let Some(meant) = nearest(unknown, absent) {
+                return Err(Error::invalid_argument(format!("there is no argument `{prefix}{unknown:.80}`"))
+                    .with_hint(format!("did you mean `{meant}`?")));
+            }
+        }
         for (name, field) in self.fields() {
             let path = format!("{prefix}{name}");
             match given.swap_remove(name).or_else(|| field.default.clone()) {

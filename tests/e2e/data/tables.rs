@@ -76,9 +76,13 @@ fn a_bad_name_or_value_is_refused_before_anything_is_sent() {
         ("T000", condition("BETWEEN", "1"), "NOT LIKE"),
         ("T000", condition("IN", ""), "with a list"),
         ("T000", condition("=", "a\nb"), "line break"),
+        ("T000", condition("IN", "(a),(b)"), "brackets"),
+        ("T000", json!({ "sqlFilter": "mandt = '000'" }), "takes no `sqlFilter`"),
+        ("T000", json!({ "where": [{ "field": "mtext", "op": "<>", "values": ["a"] }] }), "did you mean `value`"),
     ] {
         read(&env, "TABLE_QUERY", name, arguments).fails("INVALID_ARGUMENT", &[said]);
     }
+    read(&env, "TABLE_CONTENTS", "T000", condition("=", "a")).fails("INVALID_ARGUMENT", &["takes no `where`"]);
     assert_nothing_sent(&env);
     read(&env, "TABLE_QUERY", "T000", json!({ "columns": ["city"] })).fails("SAP_HTTP_ERROR", &["MANDT, MTEXT, ORT01"]);
 }
@@ -88,5 +92,16 @@ fn a_table_that_the_system_does_not_show_is_an_error() {
     let env = on(Profile::Btp);
     for kind in ["TABLE_QUERY", "TABLE_CONTENTS"] {
         read(&env, kind, "T000", json!({})).fails("SAP_HTTP_ERROR", &["ExceptionDataPreviewGeneral"]);
+    }
+}
+
+#[test]
+fn a_star_among_the_columns_gives_all_and_a_full_result_says_that_there_may_be_more() {
+    let env = preview_only();
+    let result = read(&env, "TABLE_QUERY", "ZDEMO_ORDER", json!({ "columns": ["*", "total"] })).ok().json();
+    assert_eq!(column(&result, "ORDER_ID").len(), 4);
+    for kind in ["TABLE_QUERY", "TABLE_CONTENTS"] {
+        env.line(&format!("read {kind} ZDEMO_ORDER --max-rows 2")).ok().says("there may be more rows");
+        env.line(&format!("read {kind} ZDEMO_ORDER")).ok().never_says("more rows");
     }
 }

@@ -91,3 +91,17 @@ fn the_limit_is_a_setting_and_binds_every_kind_of_text() {
     let result = unreadable.mcp().call("SAPRead", json!({ "type": "PROG", "name": "ZHELLO" }));
     assert_eq!(result["structuredContent"]["error"]["code"], "CONFIG_ERROR");
 }
+
+#[test]
+fn an_option_that_cannot_apply_is_named_and_not_dropped() {
+    let env = Env::new();
+    for (words, said) in [
+        ("CLAS ZCL_DEMO_PRICING --method net_price --from-line 2 --to-line 3", "it is on lines 17 to 20"),
+        ("CLAS ZSHOP_CL_CART --include text_symbols --format editable", "have no sourceHash"),
+        ("DOMA ZSHOP_STATUS --action diff", "has no diff"),
+    ] {
+        env.line(&format!("read {words}")).exits(1).says(said);
+    }
+    assert!(text(&env, "PROG ZHELLO --grep report --from-line 900").ends_with("from line 900 on."));
+    env.line("read TEXT_ELEMENTS ZCL_DEMO_PRICING").ok().says("CLAS ZCL_DEMO_PRICING");
+}

@@ -73,7 +73,7 @@ impl<'a> Statement<'a> {
 
     /// `"name"` is quoting in other dialects. As a comment it would swallow the rest of its line, a WHERE too.
     fn read_comment(&mut self, comment: &str) -> Result<()> {
-        if comment.contains('"') && !comment.starts_with(' ') {
+        if comment.contains('"') {
             return Err(unsupported(
                 "it has text in double quotes, where ABAP sees a comment up to the end of the line",
                 "write values in single quotes, and names without any",

@@ -62,6 +62,7 @@ fn what_could_be_more_than_one_select_is_never_sent() {
         "SELECT * FROM t000 WHERE mtext = |'|. DELETE FROM t000. x = |'|",
         "SELECT * FROM t000 ##A[']. DELETE FROM t000 ##A[']",
         "SELECT * FROM t000 \"clients\" WHERE mandt = '000'",
+        "SELECT * FROM t000 \" clients\" WHERE mandt = '000'",
         "SELECT * FROM t000 WHERE mtext = 'a\nb'",
         "SELECT * FROM t000\0",
         &format!("SELECT * FROM t000 WHERE mtext = '{}'", "x".repeat(254)),
