@@ -90,7 +90,7 @@ fn what_sap_says_beats_the_setting_which_stands_when_sap_does_not_answer() {
 fn the_listed_tool_is_small() {
     let tools = Env::new().writable().mcp().tools();
     let listed = tools.iter().find(|tool| tool["name"] == "SAPLint").unwrap();
-    let arguments = ["action", "source", "name", "rules", "indentation", "style", "dryRun"];
+    let arguments = ["action", "source", "name", "rules", "indentation", "style", "dryRun", "planId"];
     assert_eq!(keys(&listed["inputSchema"]["properties"]), arguments);
     assert!(listed.to_string().len() < 1300, "{listed}");
 }

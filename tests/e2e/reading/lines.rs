@@ -42,6 +42,7 @@ fn the_lines_of_an_include_count_without_its_heading() {
 #[test]
 fn a_cut_result_says_so_and_following_it_gives_the_whole_source() {
     let (env, source) = with_large_class();
+    let env = env.set("ARC1_CACHE", "none");
     let (mut mcp, mut pieces, mut from) = (env.mcp(), Vec::new(), None::<u32>);
     loop {
         let result = mcp.call("SAPRead", json!({ "type": "CLAS", "name": "ZCL_SCRATCH", "fromLine": from }));

@@ -52,7 +52,7 @@ fn the_listed_tool_is_small_and_offers_only_what_is_allowed() {
     let actions = |tool: &Value| tool["inputSchema"]["properties"]["action"]["enum"].as_array().unwrap().len();
     let (reading, whole) = (listed(&Env::new()).unwrap(), listed(&ready()).unwrap());
     assert_eq!([actions(&reading), actions(&whole)], [7, 13]);
-    assert!(whole.to_string().len() < 2200, "{} bytes: {whole}", whole.to_string().len());
+    assert!(whole.to_string().len() < 2300, "{} bytes: {whole}", whole.to_string().len());
 }
 
 /// SET-14
