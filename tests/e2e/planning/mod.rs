@@ -4,6 +4,7 @@ mod cases;
 mod conditions;
 mod confirmation;
 mod faults;
+mod groups;
 mod journal;
 mod manual;
 mod plans;

@@ -101,6 +101,48 @@ fn a_deleted_class_comes_back_with_its_includes() {
 }
 
 #[test]
+fn deleting_a_draft_saves_the_active_source_too_and_the_undo_says_what_is_not_restored() {
+    let env = updated(SCRATCH);
+    let before = active(&env, SCRATCH);
+    write(&env, object("delete", SCRATCH)).ok();
+    let id = newest_id(&env);
+    env.line(&format!("history {id}")).ok().says("main before (active)").says(before.trim_end());
+    let entry = env.line(&format!("--json history {id}")).ok().json();
+    assert_eq!(entry["previous"][0]["text"], NEW);
+    assert_eq!(entry["previous"][0]["active"], before);
+    env.line("undo --yes").ok().says("RFC").says("BDEF extension");
+    assert_eq!(draft(&env, SCRATCH).unwrap(), NEW);
+}
+
+#[test]
+fn a_new_object_stays_if_it_has_been_given_text_symbols_or_moved() {
+    let env = open();
+    write(&env, with(object("create", "ZCL_NEW"), "source", NEW)).ok();
+    let id = newest_id(&env);
+    write(&env, with(object("edit_text_symbols", "ZCL_NEW"), "source", "@MaxLength:10\n001=One")).ok();
+    undo(&env, &id).fails(CONFLICT, &["symbols has been changed"]);
+    let moved = json!({
+        "action": "change_package", "objectType": "CLAS/OC", "objectName": "ZCL_NEW",
+        "oldPackage": "$TMP", "newPackage": "ZDEMO_CORE", "transport": "DEVK900010",
+    });
+    env.call("SAPManage", moved).ok();
+    undo(&env, &id).fails(CONFLICT, &["has been moved to ZDEMO_CORE"]);
+    assert!(env.sap.exists("CLAS", "ZCL_NEW"));
+}
+
+#[test]
+fn what_is_active_at_once_is_undone_without_a_word_about_activation() {
+    let env = open();
+    write(&env, with(object("edit_text_symbols", SCRATCH), "source", "@MaxLength:10\n001=One")).ok();
+    env.line("history").ok().never_says("partly");
+    env.line("undo --yes").ok().never_says("cannot take back");
+    for action in ["create", "delete"] {
+        write(&env, json!({ "action": action, "type": "MSAG", "name": "ZM1" })).ok();
+    }
+    env.line("undo --yes").ok().says("write MSAG ZM1").never_says("is inactive");
+}
+
+#[test]
 fn text_symbols_are_put_back_unless_they_have_changed_again() {
     let env = open();
     let symbols = |text: &str| {

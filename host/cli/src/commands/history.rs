@@ -30,7 +30,7 @@ pub fn run(app: App, printer: &Printer) -> Result<Exit> {
         let mut data = json!(entry);
         data["previous"] = entry
             .previous_texts()
-            .map(|text| json!({ "object": text.object, "part": text.part, "text": text.before }))
+            .map(|text| json!({ "object": text.object, "part": text.part, "text": text.before, "active": text.active }))
             .collect();
         return printer.either(&details(&entry), &data);
     }
@@ -80,6 +80,9 @@ fn details(entry: &Entry) -> String {
     for saved in entry.previous_texts() {
         let (kind, name, before) = (short_type(&saved.object.kind), &saved.object.name, saved.before.as_deref());
         _ = write!(text, "\n\n--- {kind} {name} {} before\n{}", saved.part, before.unwrap_or_default().trim_end());
+        if let Some(active) = &saved.active {
+            _ = write!(text, "\n\n--- {kind} {name} {} before (active)\n{}", saved.part, active.trim_end());
+        }
     }
     text
 }

@@ -49,12 +49,18 @@ impl Call {
         match self.look_up(InactiveObject::request()).await.and_then(InactiveObject::parse_all) {
             Ok(inactive) => {
                 let is_left = |object: &ObjectRef| inactive.iter().any(|part| part.belongs_to(object));
-                let left = list(objects.iter().filter(|object| is_left(object)));
+                let left = owners_among(&inactive, objects);
                 if left.is_empty() {
                     return Ok(messages);
                 }
                 let statuses = objects.iter().map(|object| (object, if is_left(object) { "error" } else { "active" }));
-                Err(activation_failure(&statuses.collect::<Vec<_>>(), &format!("{left} stayed inactive"), &messages))
+                let summary = format!("{} stayed inactive", list(left.iter()));
+                let error = activation_failure(&statuses.collect::<Vec<_>>(), &summary, &messages);
+                let members = list(left.iter().filter(|owner| !objects.contains(owner)));
+                if members.is_empty() {
+                    return Err(error);
+                }
+                Err(error.with_hint(format!("activate {members} too: SAP did not do so with the function group")))
             }
             Err(error) if executed == Some(true) => {
                 let text = format!("SAP reports success, but it is unconfirmed that nothing stayed inactive: {error}");
@@ -95,6 +101,19 @@ impl Call {
         let response = self.send(&self.approve_change(request).await?).await?.ok()?;
         Activation::parse(response).map_err(|error| unconfirmed(&error))
     }
+}
+
+/// Those of `objects`, and of their members, that have an inactive part.
+fn owners_among(inactive: &[InactiveObject], objects: &[ObjectRef]) -> Vec<ObjectRef> {
+    let mut owners: Vec<ObjectRef> = Vec::new();
+    for object in objects {
+        for owner in inactive.iter().filter_map(|part| ObjectRef::owning(&part.uri)) {
+            if object.contains(&owner) && !owners.contains(&owner) {
+                owners.push(owner);
+            }
+        }
+    }
+    owners
 }
 
 fn reference(uri: &str, name: &str) -> Element {

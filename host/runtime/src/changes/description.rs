@@ -79,7 +79,14 @@ impl Call {
     async fn drafts(&self, object: &ObjectRef) -> Result<Vec<Difference>> {
         let mut drafts = Vec::new();
         let is_first = locked(&self.scope.preview).activated.insert(object.clone());
-        let texts = if is_first && !self.would_be_new(object) { self.texts_of(object).await? } else { Vec::new() };
+        let is_due = is_first && !self.would_be_new(object);
+        let mut texts = if is_due { self.texts_lost_with(object).await? } else { Vec::new() };
+        // A member that an earlier step creates or activates would differ between the dry run and the real one.
+        texts.retain(|text| {
+            text.object == *object
+                || (!self.would_be_new(&text.object)
+                    && locked(&self.scope.preview).activated.insert(text.object.clone()))
+        });
         for text in texts {
             let (old, new) = (normalize_source(&self.active(&text).await?), self.so_far(&text).await?.found);
             let (old, new) = (text.shown(&old), text.shown(&new));

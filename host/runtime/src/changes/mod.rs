@@ -193,7 +193,7 @@ impl Call {
             match step {
                 Step::Create { object, package, description, content } => {
                     self.create(object, package, description, content.as_ref(), transport.as_deref()).await?;
-                    self.note_created(object);
+                    self.note_created(object, package);
                 }
                 Step::Activate { objects } => applied.messages.extend(self.activate(objects, changes.preaudit).await?),
                 Step::Write { part, source, .. } => held(editor)?.write(self, *part, source).await?,

@@ -95,14 +95,14 @@ impl Expectation {
 }
 
 impl Call {
-    /// The object's own texts, which activation makes active.
+    /// The object's own texts.
     pub async fn texts_of(&self, object: &ObjectRef) -> Result<Vec<Text>> {
         let includes = self.metadata(object).await?.parts;
         let parts = Part::ALL.into_iter().filter(|part| *part == Part::Main || includes.contains(part));
         Ok(parts.map(|part| Text::source(object, part)).collect())
     }
 
-    /// With those of a function group's members.
+    /// With those of a function group's members, which can be deleted and activated with it.
     pub async fn texts_lost_with(&self, object: &ObjectRef) -> Result<Vec<Text>> {
         let mut texts = self.texts_of(object).await?;
         if object.kind().code != "FUGR" {
@@ -144,6 +144,18 @@ impl Call {
 
     pub(super) async fn active(&self, text: &Text) -> Result<String> {
         text.content_of(self.look_up(text.read.clone().query("version", "active")).await?)
+    }
+
+    /// The active version, if there is one and `draft` differs from it.
+    pub async fn active_beneath(&self, text: &Text, draft: &str) -> Result<Option<String>> {
+        let response = self.look_up(text.read.clone().query("version", "active")).await?;
+        // As in `served`: a release may refuse a version that the object does not have.
+        if response.status == 400 {
+            return Ok(None);
+        }
+        let active = normalize_source(&text.content_of(response)?);
+        let differs = !active.is_empty() && text.shown(&active) != text.shown(draft);
+        Ok(differs.then_some(active))
     }
 
     pub(super) async fn check_expectation(&self, Expectation { text, sha256 }: &Expectation) -> Result<()> {

@@ -30,6 +30,7 @@ pub(super) enum Record {
     Created {
         step: String,
         object: StoredObject,
+        package: Option<String>,
     },
     /// Written before the step is sent, so it does not say that the step happened.
     Text(SavedText),
@@ -55,6 +56,9 @@ pub struct SavedText {
     pub part: String,
     /// Absent in an object that the same call created.
     pub before: Option<String>,
+    /// The active version of a deleted text, where `before` is a draft that differs from it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub active: Option<String>,
     /// The [`fingerprint`] of the new text. Absent if the object was deleted, or if only SAP knows the text.
     pub after: Option<String>,
 }

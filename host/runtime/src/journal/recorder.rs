@@ -116,7 +116,11 @@ impl Call {
     pub async fn save_before_deleting(&self, step: &str, object: &ObjectRef) -> Result<()> {
         let mut records = Vec::new();
         for text in self.texts_lost_with(object).await? {
-            records.push(Record::Text(self.saved_text(step, &text, None).await?));
+            let mut saved = self.saved_text(step, &text, None).await?;
+            if let Some(draft) = saved.before.as_deref() {
+                saved.active = self.active_beneath(&text, draft).await.map_err(|error| unread(step, error))?;
+            }
+            records.push(Record::Text(saved));
         }
         let metadata = self.metadata(object).await?;
         let (package, description) = (metadata.package.unwrap_or_default(), metadata.description);
@@ -125,11 +129,12 @@ impl Call {
     }
 
     /// For an object that the ledger's last step has created. Its texts need no saving.
-    pub fn note_created(&self, object: &ObjectRef) {
+    pub fn note_created(&self, object: &ObjectRef, package: &str) {
         let step = self.scope.ledger.last_done().unwrap_or_default();
         self.scope.entry.with(|writer| {
             writer.created.insert(object.clone());
-            writer.waiting.push(Record::Created { step, object: StoredObject::of(object) });
+            let package = Some(package.to_owned());
+            writer.waiting.push(Record::Created { step, object: StoredObject::of(object), package });
         });
     }
 
@@ -143,17 +148,18 @@ impl Call {
 
     async fn saved_text(&self, step: &str, text: &Text, new: Option<&str>) -> Result<SavedText> {
         let is_new = self.scope.entry.with(|writer| writer.created.contains(&text.object)) == Some(true);
-        let unread = |error: Error| Error {
-            message: format!("{step} was not sent, because the previous text cannot be read: {error}"),
-            ..error
+        let before = if is_new {
+            None
+        } else {
+            Some(normalize_source(&self.served(text).await.map_err(|error| unread(step, error))?))
         };
-        let before = if is_new { None } else { Some(normalize_source(&self.served(text).await.map_err(unread)?)) };
         let (object, part) = (StoredObject::of(&text.object), text.name.to_owned());
         Ok(SavedText {
             step: step.to_owned(),
             object,
             part,
             before,
+            active: None,
             after: new.map(|new| fingerprint(&text.shown(new))),
         })
     }
@@ -165,4 +171,8 @@ impl Call {
             Error::new(code::IO_ERROR, message).with_hint("name a private, writable folder in ADTBOX_DATA_DIR")
         })
     }
+}
+
+fn unread(step: &str, error: Error) -> Error {
+    Error { message: format!("{step} was not sent, because the previous text cannot be read: {error}"), ..error }
 }

@@ -8,6 +8,10 @@ use adtbox_adt::{ObjectRef, Part};
 use super::entry::{Record, SavedText, StoredObject};
 use super::history::Entry;
 
+const NOT_RESTORED: &str = "A deleted object comes back with its package, description and latest sources or document. \
+    Other attributes are not restored: an RFC or update function module comes back as a normal one, and a BDEF \
+    extension as a plain BDEF. Nor are text symbols, documentation, versions and a table's rows.";
+
 pub(super) struct Reversal {
     pub objects: Vec<Reversed>,
     pub irreversible: Vec<String>,
@@ -17,6 +21,7 @@ pub(super) struct Reversal {
 pub(super) struct Reversed {
     pub object: ObjectRef,
     pub was_created: bool,
+    pub created_in: Option<String>,
     /// Its package and description.
     pub was_deleted: Option<(String, String)>,
     pub sources: Vec<Replaced<Part>>,
@@ -45,13 +50,26 @@ impl Reversal {
         let irreversible = entry.steps().filter(|step| !covered.contains(step)).cloned().collect();
         Self { objects, irreversible }
     }
+
+    /// What a person should know before, and after, an undo.
+    pub fn caveat(&self) -> Option<String> {
+        let mut sentences = Vec::new();
+        if !self.irreversible.is_empty() {
+            sentences.push(format!("An undo cannot take back: {}.", self.irreversible.join(", ")));
+        }
+        if self.objects.iter().any(|it| it.was_deleted.is_some()) {
+            sentences.push(NOT_RESTORED.to_owned());
+        }
+        (!sentences.is_empty()).then(|| sentences.join(" "))
+    }
 }
 
 fn note(objects: &mut Vec<Reversed>, record: &Record) -> Option<()> {
     let (step, own) = match record {
-        Record::Created { step, object } => {
+        Record::Created { step, object, package } => {
             let own = reversed(objects, object)?;
             own.was_created = true;
+            own.created_in.clone_from(package);
             (step, own)
         }
         Record::Deleted { step, object, package, description } => {
@@ -63,7 +81,11 @@ fn note(objects: &mut Vec<Reversed>, record: &Record) -> Option<()> {
             let own = reversed(objects, &text.object)?;
             match (Part::parse(&text.part), TextPart::parse(&text.part)) {
                 (Ok(part), _) => note_text(&mut own.sources, part, text),
-                (_, Ok(part)) => note_text(&mut own.pools, part, text),
+                (_, Ok(part)) => {
+                    note_text(&mut own.pools, part, text);
+                    // Putting a pool back activates it.
+                    own.steps.push(format!("activate the texts of {}", own.object));
+                }
                 _ => {
                     own.has_other_text = true;
                     return None;
@@ -92,8 +114,8 @@ fn reversed<'a>(objects: &'a mut Vec<Reversed>, stored: &StoredObject) -> Option
     let object = ObjectRef::new(&stored.kind, &stored.name, stored.group.as_deref()).ok()?;
     let at = objects.iter().position(|known| known.object == object).unwrap_or(objects.len());
     if at == objects.len() {
-        let (was_created, was_deleted, sources, pools, steps, has_other_text) = Default::default();
-        objects.push(Reversed { object, was_created, was_deleted, sources, pools, steps, has_other_text });
+        let (was_created, created_in, was_deleted, sources, pools, steps, has_other_text) = Default::default();
+        objects.push(Reversed { object, was_created, created_in, was_deleted, sources, pools, steps, has_other_text });
     }
     objects.get_mut(at)
 }

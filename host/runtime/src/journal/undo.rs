@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use adtbox_adt::reply::TextPart;
 use adtbox_adt::{Error, ObjectRef, Result, code};
 use adtbox_manifest::Arguments;
 use adtbox_policy::{Effects, Layer};
@@ -45,8 +46,7 @@ impl Dispatcher {
             .narrowed(registry.organization().layers_for(FAMILY))
             .narrowed([Layer::action(OPERATION, Effects::READ.union(Effects::WRITE))]);
 
-        let caveat = (!reversal.irreversible.is_empty())
-            .then(|| format!("An undo cannot take back: {}.", reversal.irreversible.join(", ")));
+        let caveat = reversal.caveat();
         review.confirmer = review.confirmer.map(|ask| with_caveat(ask, caveat.clone()));
         let arguments =
             [("id", json!(entry.id)), ("transport", json!(undo.transport)), ("activate", json!(undo.activate))];
@@ -121,8 +121,10 @@ impl Call {
                 (_, true) => self.put_back(id, reversed, &mut changes).await?,
             }
         }
-        let mut drafts: Vec<_> = changes.steps.iter().filter_map(written).cloned().collect();
+        let mut drafts: Vec<ObjectRef> = changes.steps.iter().filter_map(written).cloned().collect();
         drafts.dedup();
+        // A message class is active as soon as it is saved.
+        drafts.retain(|object| object.kind().code != "MSAG");
         if undo.activate && !drafts.is_empty() {
             changes.steps.push(Step::Activate { objects: std::mem::take(&mut drafts) });
         }
@@ -181,9 +183,22 @@ impl Call {
     async fn take_away(
         &self,
         id: &str,
-        Reversed { object, sources, .. }: &Reversed,
+        Reversed { object, sources, created_in, .. }: &Reversed,
         set: &mut ChangeSet,
     ) -> Result<()> {
+        let package = self.metadata(object).await?.package;
+        if let (Some(then), Some(now)) = (created_in, &package)
+            && !then.eq_ignore_ascii_case(now)
+        {
+            return Err(changed_since(&format!("{object} has been moved to {now}"), id));
+        }
+        for part in TextPart::ALL {
+            // Most types have no such part.
+            let Ok(PoolWrite { text, .. }) = PoolWrite::new(object.clone(), part, "") else { continue };
+            if has_pool_text(&self.served(&text).await?) {
+                return Err(changed_since(&format!("{object} {} has been changed", text.name), id));
+            }
+        }
         for text in self.texts_of(object).await? {
             let served = self.served(&text).await?;
             let is_as_left = match sources.iter().find(|source| source.part.as_str() == text.name) {
@@ -208,6 +223,11 @@ fn bring_back(Reversed { object, sources, .. }: &Reversed, package: &str, descri
     for source in sources.iter().filter(|source| !source.before.is_empty()) {
         set.steps.push(Step::Write { object: object.clone(), part: source.part, source: source.before.clone() });
     }
+}
+
+/// An entry that has only its key, or SAP's mark for a missing selection text, is nobody's work.
+fn has_pool_text(pool: &str) -> bool {
+    pool.lines().filter_map(|line| line.split_once('=')).any(|(_, text)| !matches!(text.trim(), "" | "?..."))
 }
 
 fn written(step: &Step) -> Option<&ObjectRef> {
