@@ -9,7 +9,9 @@ mod source;
 
 use adtbox_sdk::objects::ChangeSet;
 use adtbox_sdk::xml::ns;
-use adtbox_sdk::{Error, ObjectRef, Output, Part, Request, Response, Result, action, adt, arguments, short_type};
+use adtbox_sdk::{
+    Error, ObjectRef, Output, Part, Request, Response, Result, action, adt, arguments, normalize_source, short_type,
+};
 use serde::Serialize;
 
 pub use self::batch::BATCH_CREATE;
@@ -38,26 +40,46 @@ pub fn create(arguments: CreateArguments) -> Result<Output> {
     Ok(report(changes, "create", &new.object, text)?.with_notes(new.notes))
 }
 
+// Declared only to be refused: dropped as filler, they would cost somebody the whole object.
+#[arguments]
+pub struct Member {
+    /// A name, or class~name in a local class.
+    method: Option<String>,
+    unit: Option<String>,
+}
+
+impl Member {
+    fn refuse(&self, action: &str, object: &ObjectRef, method_hint: &str, unit_hint: &str) -> Result<()> {
+        let (argument, hint) = match object.kind().code {
+            "CLAS" if self.method.is_some() => ("method", method_hint),
+            "PROG" | "INCL" if self.unit.is_some() => ("unit", unit_hint),
+            _ => return Ok(()),
+        };
+        Err(Error::invalid_argument(format!("{action} does not work on one {argument} of {object}"))
+            .with_hint(format!("{hint}, or leave `{argument}` out to {action} the whole")))
+    }
+}
+
 #[arguments]
 pub struct UpdateArguments {
     #[arg(flatten)]
     fields: Fields,
-    /// Of a CLAS: definitions, implementations, macros or testclasses.
-    include: Option<String>,
+    #[arg(flatten)]
+    member: Member,
     /// Write only if the source still has this hash, from SAPRead format=editable.
     expected_source_hash: Option<String>,
     #[arg(flatten)]
     checks: Checks,
 }
 
-/// replace the whole source or `include`, or the given fields. A given list replaces the old one.
+/// replace the whole source, a CLAS `include` (definitions, implementations, macros, testclasses) or the given
+/// fields. A given list replaces the old one.
 #[action(effects(write), destructive, idempotent)]
 pub fn update(arguments: UpdateArguments) -> Result<Output> {
     let fields = &arguments.fields;
     let object = locate(&fields.kind, &fields.name, fields.group.as_deref())?;
-    // Only a class has includes. For other types the argument is filler.
-    let include = arguments.include.as_deref().filter(|_| object.kind().code == "CLAS");
-    let part = include.map_or(Ok(Part::Main), Part::parse)?;
+    arguments.member.refuse("update", &object, "use edit_method", "use edit_unit")?;
+    let part = fields.part(&object)?;
     let mut changes = ChangeSet::new(fields.transport.as_deref());
     let notes = match (documents::of(&object), &arguments.expected_source_hash) {
         (Some(_), Some(_)) => return Err(Error::invalid_argument(format!("{object} has no source to have a hash"))),
@@ -83,12 +105,17 @@ fn update_source(
         return Err(Error::invalid_argument("only a create sets `processingType` and `updateTaskKind`")
             .with_hint("leave them out, or change them in transaction SE37"));
     }
-    let mut given = fields.source.clone();
-    if is_module && given.is_none() && fields.parameters.is_some() {
+    let mut current = || -> Result<String> {
         let current = draft(object.source_request(part))?.source()?;
         changes.expect_source(object, part, &current);
-        given = Some(current);
-    }
+        Ok(current)
+    };
+    // Of a module's signature and body, the one that is not given stays.
+    let given = match (fields.source.as_deref().map(normalize_source), fields.parameters.is_some()) {
+        (None, true) if is_module => Some(current()?),
+        (Some(body), false) if is_module && function::is_body(&body)? => Some(function::with_body(&current()?, &body)?),
+        _ => fields.source.clone(),
+    };
     let mut notes = Vec::new();
     let source = source::prepare(object, fields, given.as_deref(), &mut notes)?;
     let source = source.ok_or_else(|| Error::invalid_argument("`source` is required and must not be blank"))?;
@@ -125,6 +152,8 @@ pub struct DeleteArguments {
     group: Option<String>,
     // Declared only to be refused: dropped as filler, it would cost somebody the whole class.
     include: Option<String>,
+    #[arg(flatten)]
+    member: Member,
     transport: Option<String>,
 }
 
@@ -132,6 +161,7 @@ pub struct DeleteArguments {
 #[action(effects(write), destructive)]
 pub fn delete(arguments: DeleteArguments) -> Result<Output> {
     let object = locate(&arguments.kind, &arguments.name, arguments.group.as_deref())?;
+    arguments.member.refuse("delete", &object, "use delete_method", "empty the unit with edit_unit")?;
     if object.kind().code == "CLAS" && arguments.include.is_some() {
         return Err(Error::invalid_argument("delete removes the whole class, not one include")
             .with_hint("leave `include` out, or empty the include by updating it with a comment"));

@@ -45,6 +45,7 @@ const WRITE: Tool = Tool::new(
     "edit_unit",
     "add_unit",
     "edit_text_symbols",
+    "unit",
     "group",
     "parameters",
     "processingType",

@@ -159,6 +159,25 @@ fn a_method_moves_with_its_comments_and_keeps_its_body() {
     assert_untouched(&env);
 }
 
+#[test]
+fn documentation_above_a_chain_goes_with_its_first_method() {
+    let source = SOURCE.replace("    METHODS: first,", "    \"! The first\n    METHODS: first,");
+    let cases = [
+        ("delete_method", json!({}), None),
+        ("change_method_visibility", json!({ "visibility": "public" }), Some("METHODS first.")),
+        ("edit_method_signature", json!({ "source": "CLASS-METHODS first." }), Some("CLASS-METHODS first.")),
+        ("edit_method_signature", json!({ "source": "\"! Another\nMETHODS first." }), None),
+    ];
+    for (action, more, documented) in cases {
+        let env = holding("CLAS", CLASS, &source);
+        edit(&env, action, merged(more, json!({ "method": "first" }))).ok();
+        let edited = received(&env);
+        assert!(edited.contains("PRIVATE SECTION.\n    METHODS:"), "{edited}");
+        let below = edited.split_once("\"! The first\n").and_then(|(_, rest)| rest.lines().next());
+        assert_eq!(below.map(str::trim), documented, "{edited}");
+    }
+}
+
 fn target(action: &str) -> Value {
     json!({ "action": action, "type": "CLAS", "name": CLASS })
 }

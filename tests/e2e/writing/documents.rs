@@ -191,3 +191,24 @@ fn a_bad_field_is_named_and_nothing_is_sent() {
     }
     assert_untouched(&env);
 }
+
+/// FF-19
+#[test]
+fn a_data_element_keeps_its_domain_and_size_until_a_whole_type_is_given() {
+    let env = Env::new().writable();
+    let update = |fields: serde_json::Value| {
+        write(&env, "update", "DTEL", "ZSHOP_STATUS", super::merged(fields, &json!({ "transport": "DEVK900020" })))
+    };
+    update(json!({ "typeKind": "predefinedAbapType" })).fails("INVALID_ARGUMENT", &["`dataType`"]);
+    update(json!({ "length": 5 })).fails("INVALID_ARGUMENT", &["decides `length`"]);
+    update(json!({ "decimals": 2 })).fails("INVALID_ARGUMENT", &["decides `decimals`"]);
+    assert_untouched(&env);
+    for length in [1, 0] {
+        update(json!({ "length": length, "decimals": 0, "longLabel": format!("Label {length}") })).ok();
+        assert_eq!(read(&env, "DTEL", "ZSHOP_STATUS")["length"], "000001");
+    }
+    update(json!({ "dataType": "CHAR", "length": 5 })).ok();
+    update(json!({ "typeKind": "domain" })).fails("INVALID_ARGUMENT", &["`domainName`"]);
+    let element = read(&env, "DTEL", "ZSHOP_STATUS");
+    assert_eq!([&element["typeKind"], &element["length"]], ["predefinedAbapType", "000005"]);
+}

@@ -71,3 +71,23 @@ fn what_sap_would_refuse_obscurely_is_explained() {
     write(&env, "create", "FUNC", "Z_NEW", json!({ "group": "ZNONE" })).fails("NOT_FOUND", &["group first"]);
     assert_untouched(&env);
 }
+
+#[test]
+fn a_body_alone_keeps_the_signature_and_ends_once() {
+    let env = Env::new().writable();
+    let fields = json!({ "group": "ZDEMO_UTILS", "transport": "DEVK900020", "source": "  RETURN." });
+    write(&env, "create", "FUNC", "Z_NEW", fields).ok();
+    assert_eq!(stored(&env, "FUNC", "Z_NEW"), "FUNCTION Z_NEW.\n  RETURN.\nENDFUNCTION.\n");
+
+    let parameters = json!([{ "kind": "changing", "name": "a", "type": "i" }]);
+    let cases = [
+        (json!({ "parameters": parameters, "source": "  a = 1.\nENDFUNCTION." }), "  a = 1."),
+        (json!({ "source": "  a = 2. \" ENDFUNCTION." }), "  a = 2. \" ENDFUNCTION."),
+        (json!({ "source": "\u{feff}  a = 3.\r\nENDFUNCTION.\r\n" }), "  a = 3."),
+    ];
+    for (fields, body) in cases {
+        write(&env, "update", "FUNC", "Z_NEW", fields).ok();
+        let expected = format!("FUNCTION Z_NEW\n  CHANGING\n    A TYPE i.\n{body}\nENDFUNCTION.\n");
+        assert_eq!(stored(&env, "FUNC", "Z_NEW"), expected);
+    }
+}

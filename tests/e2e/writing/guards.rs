@@ -59,3 +59,30 @@ fn a_fault_at_any_request_sends_nothing_twice_and_hides_nothing() {
         }
     }
 }
+
+/// FF-19
+#[test]
+fn a_call_that_names_a_part_never_hits_the_whole_object() {
+    let env = Env::new().writable();
+    let source = "* a part";
+    let cases = [
+        ("delete", "CLAS", "ZCL_SCRATCH", json!({ "method": "greet" }), "delete_method"),
+        ("update", "CLAS", "ZCL_SCRATCH", json!({ "method": "greet", "source": source }), "edit_method"),
+        ("delete", "PROG", "ZHELLO", json!({ "unit": "bye" }), "edit_unit"),
+        ("update", "PROG", "ZHELLO", json!({ "unit": "bye", "source": source }), "edit_unit"),
+        ("delete", "INCL", "LZDEMO_UTILSTOP", json!({ "unit": "bye", "group": "ZDEMO_UTILS" }), "edit_unit"),
+        ("create", "CLAS", "ZCL_NEW", json!({ "include": "testclasses", "source": source }), "not an include"),
+    ];
+    for (action, kind, name, fields, said) in cases {
+        write(&env, action, kind, name, fields).fails("INVALID_ARGUMENT", &[said]);
+    }
+    let objects = json!([{ "type": "CLAS", "name": "ZCL_NEW", "include": "testclasses", "source": source }]);
+    env.call("SAPWrite", json!({ "action": "batch_create", "objects": objects }))
+        .fails("INVALID_ARGUMENT", &["not an include"]);
+    assert_untouched(&env);
+
+    write(&env, "create", "CLAS", "ZCL_NEW", json!({ "include": "main" })).ok();
+    write(&env, "delete", "CLAS", "ZCL_NEW", json!({ "method": " ", "unit": "bye" })).ok();
+    write(&env, "delete", "PROG", "ZHELLO", json!({ "method": "greet" })).ok();
+    assert!(!env.sap.exists("CLAS", "ZCL_NEW") && !env.sap.exists("PROG", "ZHELLO"));
+}

@@ -2,8 +2,8 @@
 //!
 //! `tools/list` holds these twice, so only what a name cannot tell is described.
 
-use adtbox_sdk::arguments;
 use adtbox_sdk::declare::{Argument, Shape};
+use adtbox_sdk::{ObjectRef, Part, arguments};
 use serde::Deserialize;
 
 /// A type that can be written, spelled as in its shape.
@@ -26,6 +26,7 @@ pub struct Fields {
     pub kind: Writable,
     pub name: String,
     pub source: Option<String>,
+    pub include: Option<String>,
     pub description: Option<String>,
     pub package: Option<String>,
     /// A request, not a task.
@@ -74,6 +75,13 @@ pub struct Fields {
     pub ref_object_name: Option<String>,
     pub ref_object_description: Option<String>,
     pub short_texts: Option<Vec<ShortText>>,
+}
+
+impl Fields {
+    /// Only a class has includes. For other types the argument is filler.
+    pub fn part(&self, object: &ObjectRef) -> adtbox_sdk::Result<Part> {
+        self.include.as_deref().filter(|_| object.kind().code == "CLAS").map_or(Ok(Part::Main), Part::parse)
+    }
 }
 
 #[arguments]

@@ -50,8 +50,35 @@ pub fn with_signature(module: &ObjectRef, source: &str, parameters: &[Parameter]
     Ok(match header(source)? {
         Some((start, end)) => format!("{}{statement}.{}", &source[..start], &source[end..]),
         None if source.trim().is_empty() => format!("{statement}.\nENDFUNCTION.\n"),
-        None => format!("{statement}.\n{}\nENDFUNCTION.\n", source.trim_end()),
+        None => framed(&format!("{statement}."), source)?,
     })
+}
+
+/// Puts `body` under the FUNCTION statement of `current`, if that has one.
+pub fn with_body(current: &str, body: &str) -> Result<String> {
+    match header(current)? {
+        Some((_, end)) => framed(&current[..end], body),
+        None => Ok(body.to_owned()),
+    }
+}
+
+pub fn is_body(source: &str) -> Result<bool> {
+    Ok(!has_statement(source, "FUNCTION")?)
+}
+
+fn framed(head: &str, body: &str) -> Result<String> {
+    let foot = if has_statement(body, "ENDFUNCTION")? { "" } else { "ENDFUNCTION.\n" };
+    Ok(format!("{head}\n{}\n{foot}", body.trim_end()))
+}
+
+/// A variable can be called like the keyword, but then an operator follows it.
+fn has_statement(source: &str, keyword: &str) -> Result<bool> {
+    let mut code = tokens(source)?;
+    code.retain(|token| token.kind != TokenKind::Comment);
+    let is_name = |token: &Token| token.text.starts_with(|letter: char| letter.is_alphabetic() || letter == '/');
+    let is_wanted =
+        |words: &[Token]| words.first().is_some_and(|first| first.is(keyword)) && words.get(1).is_none_or(is_name);
+    Ok(code.split(|token| token.kind == TokenKind::Period).any(is_wanted))
 }
 
 /// The source without the block that SAP GUI shows after the FUNCTION statement, if it has one.

@@ -26,6 +26,10 @@ impl NewObject {
     /// `earlier` are created before it, and may hold its function group.
     pub fn prepare(fields: &Fields, default_package: Option<&str>, checks: Checks, earlier: &[Self]) -> Result<Self> {
         let object = identify(fields)?;
+        if fields.part(&object)? != Part::Main {
+            return Err(Error::invalid_argument("a create writes the main source of a class, not an include")
+                .with_hint("create the class without `include`, then write the include with action=update"));
+        }
         let (mut source, mut notes) = (None, Vec::new());
         let content = match documents::of(&object) {
             Some(kind) => (kind.create)(&object, fields)?,

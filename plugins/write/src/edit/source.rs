@@ -17,6 +17,10 @@ pub fn prepare(
     if object.kind().code == "FUNC" {
         if let Some(parameters) = &fields.parameters {
             source = Some(function::with_signature(object, &source.unwrap_or_default(), parameters)?);
+        } else if let Some(text) = &source
+            && function::is_body(text)?
+        {
+            source = Some(function::with_signature(object, text, &[])?);
         }
         if let Some(cleaned) = function::without_parameter_comment(source.as_deref().unwrap_or_default())? {
             notes.push(function::COMMENT_REMOVED.to_owned());

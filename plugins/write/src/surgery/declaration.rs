@@ -114,12 +114,24 @@ impl<'a> Declaration<'a> {
         if self.shares_chain() { self.statement.own_span() } else { self.statement.span() }.bytes()
     }
 
+    /// The first part of a chain can have its ABAP Doc above the keyword.
+    fn doc(self, source: &str) -> Range<usize> {
+        let above = |at: usize| documented_from(source, at)..at;
+        let own = above(self.range().start);
+        if own.is_empty() && self.earlier().next().is_none() { above(self.statement.span().bytes().start) } else { own }
+    }
+
     /// With its ABAP Doc.
     pub fn remove(self, source: &str) -> Vec<Splice> {
         let Range { start, end } = self.range();
         let new_end = self.earlier().next().filter(|_| self.later().next().is_none()).and_then(Statement::terminator);
         let period = new_end.map(|comma| Splice::exact(comma.span().bytes(), "."));
-        period.into_iter().chain([Splice::remove(source, documented_from(source, start)..end)]).collect()
+        let chain_doc = Some(self.doc(source)).filter(|doc| doc.end < start).map(|doc| Splice::exact(doc, ""));
+        period
+            .into_iter()
+            .chain(chain_doc)
+            .chain([Splice::remove(source, documented_from(source, start)..end)])
+            .collect()
     }
 
     /// As a statement of its own, with the comments that [`Self::remove`] takes along.
@@ -131,7 +143,7 @@ impl<'a> Declaration<'a> {
             return source[opened_line(source, doc_start).unwrap_or(doc_start)..comment_end].to_owned();
         }
         let doc: String =
-            source[doc_start..start].trim().lines().map(|it| format!("{INDENT}{}\n", it.trim())).collect();
+            source[self.doc(source)].trim().lines().map(|it| format!("{INDENT}{}\n", it.trim())).collect();
         let prefix = match self.statement.prefix() {
             [first, rest @ ..] => &source[first.span().to(rest.last().unwrap_or(first).span()).bytes()],
             [] => "",
@@ -154,7 +166,7 @@ impl<'a> Declaration<'a> {
             return vec![Splice::exact(start..terminator.span().bytes().start, part)];
         }
         // The chain cannot hold it, so it follows the chain.
-        let old_doc = source[doc_start..start].trim().lines().filter(|_| !clause.has_doc());
+        let old_doc = source[self.doc(source)].trim().lines().filter(|_| !clause.has_doc());
         let doc: String = old_doc.map(|line| format!("{INDENT}{}\n", line.trim())).collect();
         let last = self.later().last().or(self.earlier().next()).unwrap_or(self.statement);
         let mut splices = self.remove(source);

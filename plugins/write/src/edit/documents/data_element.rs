@@ -21,12 +21,48 @@ const BLANK: &str = r#"<wbobj xmlns="http://www.sap.com/wbobj/dictionary/dtel">
 
 /// SAP keeps only the type from a create.
 pub fn create(_: &ObjectRef, fields: &Fields) -> Result<Content> {
-    let whole = filled(BLANK, fields, update)?;
+    let whole = filled(BLANK, fields, set_all)?;
     let has_more = whole != filled(BLANK, fields, set_type)?;
     Ok(Content { amendment: has_more.then(|| whole.clone()), initial: Some(whole) })
 }
 
 pub fn update(fields: &Fields, document: &mut Element) -> Result<()> {
+    let old = at(document, "dataElement")?.clone();
+    set_all(fields, document)?;
+    let new = at(document, "dataElement")?;
+    let is_new_kind = new.text_at("typeKind") != old.text_at("typeKind");
+    let is_named = fields.type_name.is_some() || fields.domain_name.is_some();
+    let has_domain = new.text_at("typeKind") == "domain" && !new.text_at("typeName").is_empty();
+    match fields.type_kind {
+        Some(TypeKind::Predefined) if is_new_kind && fields.data_type.is_none() => {
+            Err(Error::invalid_argument("a predefined type needs `dataType`").with_hint("as in CHAR, with a `length`"))
+        }
+        Some(TypeKind::Domain) if !has_domain || (is_new_kind && !is_named) => {
+            Err(Error::invalid_argument("typeKind=domain needs `domainName`"))
+        }
+        _ if has_domain && !is_new_kind && new.text_at("typeName") == old.text_at("typeName") => {
+            keep_size(fields, &old, new)
+        }
+        _ => Ok(()),
+    }
+}
+
+/// The domain decides it. A zero is filler.
+fn keep_size(fields: &Fields, old: &Element, new: &mut Element) -> Result<()> {
+    let sizes = [("length", fields.length, "dataTypeLength"), ("decimals", fields.decimals, "dataTypeDecimals")];
+    for (argument, given, path) in sizes {
+        let Some(given) = given else { continue };
+        if given != 0 && old.text_at(path).parse::<u32>().ok() != Some(given) {
+            let domain = old.text_at("typeName");
+            return Err(Error::invalid_argument(format!("the domain {domain} decides `{argument}`"))
+                .with_hint("update the domain, or give `dataType` to do without it"));
+        }
+        at(new, path)?.text = old.text_at(path).to_owned();
+    }
+    Ok(())
+}
+
+fn set_all(fields: &Fields, document: &mut Element) -> Result<()> {
     set_type(fields, document)?;
     let element = at(document, "dataElement")?;
     set_label(element, "short", &fields.short_label, fields.short_length, 10)?;
