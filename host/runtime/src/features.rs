@@ -93,7 +93,7 @@ impl Call {
 
         let component = |test: fn(&str) -> bool| components.iter().find(|component| test(&component.name));
         let sign_of_hana = match component(runs_only_on_hana) {
-            _ if !statuses.get(Probe::HANA.id).is_some_and(|status| absence(*status).is_some()) => None,
+            _ if statuses.get(Probe::HANA.id).is_none_or(|status| absence(*status).is_none()) => None,
             Some(component) => Some(format!("the component {} is installed", component.name)),
             None => self.collection("nhi/deliveryunits").await?.map(|_| "discovery lists HANA integration".to_owned()),
         };

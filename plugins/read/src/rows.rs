@@ -59,15 +59,22 @@ impl Condition {
         let operator = self.op.trim().to_ascii_uppercase();
         Ok(match self.value.as_deref() {
             _ if operator.ends_with("NULL") => Vec::new(),
-            Some(list) if operator.ends_with("IN") && list.trim().starts_with('(') && list.trim().ends_with(')') => {
-                return Err(Error::invalid_argument("the list of an IN is in brackets, which may or may not be data")
-                    .with_hint("write it as A,B; compare with = if the brackets belong to a value"));
-            }
             list if operator.ends_with("IN") => {
-                list.into_iter().flat_map(|list| list.split(',')).map(str::trim).collect()
+                list.map(unbracketed).transpose()?.into_iter().flat_map(|list| list.split(',')).map(str::trim).collect()
             }
             value => vec![value.unwrap_or_default()],
         })
+    }
+}
+
+/// ARC-1 takes a list in brackets too.
+fn unbracketed(list: &str) -> Result<&str> {
+    match list.trim().strip_prefix('(').and_then(|rest| rest.strip_suffix(')')) {
+        Some(inner) if inner.contains(['(', ')']) => {
+            Err(Error::invalid_argument("it is unclear whether the outer brackets of a list belong to its values")
+                .with_hint("compare each such value with ="))
+        }
+        inner => Ok(inner.unwrap_or(list)),
     }
 }
 

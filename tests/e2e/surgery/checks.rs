@@ -89,7 +89,10 @@ fn includes_and_data_definitions_are_linted() {
     let view = "define view entity ZI_DEMO_ORDER as select from zdemo_order { key order_id";
     update(&env, VIEW, view, json!({})).exits(1).says("cds_parser_error");
     assert_untouched(&env);
-    update(&env, ("INCL", "ZDEMO_REPORT_TOP"), "DATA a TYPE i.", json!({})).ok().never_says("Lint warnings").never_says("not linted");
+    update(&env, ("INCL", "ZDEMO_REPORT_TOP"), "DATA a TYPE i.", json!({}))
+        .ok()
+        .never_says("Lint warnings")
+        .never_says("not linted");
 }
 
 /// TOOL-14, SAP_CHECK_BEFORE_WRITE

@@ -225,7 +225,7 @@ impl objects::HostChangeSet for Guest {
         texts: String,
     ) -> wasmtime::Result<()> {
         self.add_step(&set, texts.len(), || {
-            PoolWrite::new(object(&target)?, TextPart::parse(&part)?, &texts).map(Step::WritePool)
+            PoolWrite::new(object(&target)?, TextPart::parse(&part)?, &texts).map(Box::new).map(Step::WritePool)
         })
     }
 

@@ -87,7 +87,7 @@ pub(crate) enum Step {
     Activate {
         objects: Vec<ObjectRef>,
     },
-    WritePool(PoolWrite),
+    WritePool(Box<PoolWrite>),
     Publish(Publication),
 }
 

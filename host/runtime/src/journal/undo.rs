@@ -162,7 +162,7 @@ impl Call {
         for pool in &reversed.pools {
             let mut write = PoolWrite::new(object.clone(), pool.part, &pool.before)?;
             write.expected = self.as_left(id, write.text.clone(), pool).await?;
-            set.steps.extend(write.expected.is_some().then_some(Step::WritePool(write)));
+            set.steps.extend(write.expected.is_some().then_some(Step::WritePool(Box::new(write))));
         }
         Ok(())
     }

@@ -81,11 +81,13 @@ pub(super) trait Issuer: Send + Sync {
     fn caller(&self, claims: &Claims) -> Result<Caller>;
 }
 
+/// By the token's digest, with the second from which it must be verified again.
+type Verified = LruCache<[u8; 32], (Arc<Caller>, i64)>;
+
 pub(super) struct Verifier<I> {
     issuer: I,
     keys: Arc<KeySet>,
-    /// By the token's digest, with the second from which it must be verified again.
-    verified: Mutex<LruCache<[u8; 32], (Arc<Caller>, i64)>>,
+    verified: Mutex<Verified>,
 }
 
 impl<I: Issuer> Verifier<I> {
