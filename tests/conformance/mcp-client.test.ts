@@ -38,7 +38,7 @@ test("the MCP client lists the tools that the settings allow, with annotations",
     SAPManage: { ...changing, destructiveHint: true },
     SAPRefactor: { ...changing, destructiveHint: true },
     SAPWrite: { readOnlyHint: false, destructiveHint: true, idempotentHint: false },
-    SAPActivate: { readOnlyHint: false, destructiveHint: false, idempotentHint: true },
+    SAPActivate: changing,
   });
 });
 

@@ -13,6 +13,21 @@ function acceptStatement({ arc1, adtbox }: Pair, statement: RegExp): void {
 
 export const DATA_DIFFERENCES: Difference[] = [
   {
+    name: "More rows",
+    reason: "When TABLE_QUERY or TABLE_CONTENTS reaches `maxRows`, a second block says that there may be more.",
+    remove(pair) {
+      if (readsRows(pair)) pair.adtbox.texts = pair.adtbox.texts.filter((text) => !/^Note\b/.test(text));
+    },
+  },
+  {
+    name: "`sql` with its switch off",
+    reason:
+      "It is refused with exit code 1, as in later releases of ARC-1. To ARC-1 1.0.0 the hidden tool is unknown, which is 2.",
+    remove({ input, arc1 }) {
+      if (`${input.line}`.startsWith("sql ") && arc1.status === 2) arc1.status = 1;
+    },
+  },
+  {
     name: "Exact row limit",
     reason: "TABLE_CONTENTS gives `maxRows` rows, where ARC-1 passes on the extra one that SAP sends.",
     remove({ input, arc1 }) {

@@ -370,8 +370,10 @@ const REQUESTS: Difference[] = [
   {
     name: "Journal",
     reason: "Under the lock, adtbox reads what it is about to overwrite or delete, and saves it in its journal.",
-    remove({ adtbox }) {
+    remove({ input, adtbox }) {
       drop(adtbox, ({ method, stateful }) => method === "GET" && stateful);
+      if (input.action === "delete")
+        drop(adtbox, (request) => sourceRead(request) && request.query.version === "active");
     },
   },
   {

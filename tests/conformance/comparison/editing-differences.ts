@@ -38,14 +38,6 @@ export const EDITING_DIFFERENCES: Difference[] = [
     },
   },
   {
-    name: "Preflight first",
-    reason: "The RAP preflight runs before the object's package is asked for.",
-    remove({ arc1, adtbox }) {
-      if (!adtbox.texts[0]?.includes("RAP preflight validation failed")) return;
-      for (const side of [arc1, adtbox]) drop(side, ({ method }) => method === "GET");
-    },
-  },
-  {
     name: "Layout of an edit",
     reason:
       "The source is sent with LF line ends. A new declaration goes last in its section, and a new body follows a blank line. So blank lines are not compared, nor is the order of a scaffold's lines.",

@@ -23,7 +23,7 @@ export const WRITING_DIFFERENCES: Difference[] = [
       "It writes ENQU, DRTY, APLO, SAJC and SAJT, and has `shortTexts`, the lengths of labels and `deactivateInputHistory`, from later releases of ARC-1. An entry of a batch takes all that a create does.",
     remove({ subject, adtbox }) {
       const later =
-        /^SAPWrite\.(objects\[\]\.)?(type = (ENQU|DRTY|APLO|SAJC|SAJT)$|shortTexts|(short|medium|long|heading)Length|deactivateInputHistory)|^SAPWrite\.objects\[\]\.refObject/;
+        /^SAPWrite\.(objects\[\]\.)?(type = (ENQU|DRTY|APLO|SAJC|SAJT)$|shortTexts|(short|medium|long|heading)Length|deactivateInputHistory)|^SAPWrite\.objects\[\]\.(refObject|include)/;
       if (subject === "tools/list") adtbox.texts = adtbox.texts.filter((fact) => !later.test(fact));
     },
   },
