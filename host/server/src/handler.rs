@@ -91,8 +91,9 @@ impl ServerHandler for Handler {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
+        let tools = self.dispatcher.listed_tools();
         self.dispatcher.learn_features();
-        Ok(ListToolsResult::with_all_items(self.dispatcher.listed_tools().into_iter().map(mcp_tool).collect()))
+        Ok(ListToolsResult::with_all_items(tools.into_iter().map(mcp_tool).collect()))
     }
 
     async fn list_resource_templates(

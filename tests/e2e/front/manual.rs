@@ -1,20 +1,11 @@
 //! The docs say what the program does.
 
 use std::fs;
-use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::path::PathBuf;
 
 use serde_json::Value;
 
-use crate::support::{Env, Mcp, Running, workspace};
-
-fn page(path: &str) -> String {
-    fs::read_to_string(workspace().join(path)).unwrap()
-}
-
-fn blocks<'a>(page: &'a str, language: &str) -> Vec<&'a str> {
-    page.split(&format!("```{language}\n")).skip(1).map(|rest| rest.split("```").next().unwrap()).collect()
-}
+use crate::support::{Env, Mcp, Running, blocks, page, workspace};
 
 #[test]
 fn the_reference_pages_are_the_generated_ones() {
@@ -28,7 +19,6 @@ fn the_reference_pages_are_the_generated_ones() {
 /// The examples that start with `adtbox`, in order, with the simulator as the system that `SAP_URL` names.
 #[test]
 fn the_examples_run() {
-    let folder = Path::new(env!("CARGO_BIN_EXE_adtbox")).parent().unwrap();
     for path in [
         "README.md",
         "docs/usage.md",
@@ -43,10 +33,7 @@ fn the_examples_run() {
         let scripts: Vec<_> = blocks(&text, "sh").into_iter().filter(|script| script.starts_with("adtbox ")).collect();
         assert!(!scripts.is_empty(), "{path} has no example");
         for script in scripts {
-            let (like, mut shell) = (env.command(&[]), Command::new("/bin/sh"));
-            shell.args(["-ec", script]).env_clear().envs(like.get_envs().map(|(name, value)| (name, value.unwrap())));
-            shell.env("PATH", format!("{}:/usr/bin:/bin", folder.display())).current_dir(env.path(""));
-            Running::start(shell).finish().ok();
+            env.script(script).finish().ok();
         }
     }
 }

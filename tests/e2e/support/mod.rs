@@ -1,5 +1,6 @@
 //! A user's machine with an SAP system beside it.
 
+mod manual;
 mod mcp;
 mod plugins;
 mod process;
@@ -14,6 +15,7 @@ use adtbox_sim::{Options, Simulator};
 use serde_json::Value;
 use tempfile::TempDir;
 
+pub use manual::{blocks, page};
 pub use mcp::Mcp;
 pub use plugins::test_plugin;
 pub use process::{Run, Running};
